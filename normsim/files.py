@@ -1,0 +1,21 @@
+"""Reading a user's file as text."""
+
+from pathlib import Path
+
+from normsim.errors import InputError
+
+
+def read_text(path: Path, what: str, max_bytes: int) -> str:
+    """The file's UTF-8 text, or an error that calls the file `what`."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(max_bytes + 1)
+        if len(data) > max_bytes:
+            raise InputError(f"{what} {path} is over the limit of {max_bytes:,} bytes")
+        return data.decode("utf-8-sig")
+    except OSError as error:
+        raise InputError(f"cannot read {what} {path}: {error.strerror}") from None
+    except UnicodeDecodeError as error:
+        raise InputError(
+            f"{what} {path} is not UTF-8 (byte {error.start}); save it as UTF-8"
+        ) from None
