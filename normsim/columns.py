@@ -1,0 +1,19 @@
+"""Where a question file keeps its parts: the environment option `question_columns`."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+AnswerFormat = Literal["letter", "text", "index0", "index1", "number"]
+
+
+class Columns(BaseModel):
+    """Column names, dotted for nested JSON. What is left out is worked out from the file."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    question: str | None = None
+    # One column that holds a list, or one column an option.
+    options: str | tuple[str, ...] | None = None
+    answer: str | None = None
+    answer_format: AnswerFormat | None = None
