@@ -1,0 +1,103 @@
+"""What a file's answers mean. One format must fit every row, so that no row is guessed at."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from string import ascii_uppercase
+
+from normsim.columns import AnswerFormat
+from normsim.envs.tasks.options import Options
+from normsim.errors import InputError
+from normsim.replies import canonical_number
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A question whose answer is still as the file gives it."""
+
+    place: str
+    text: str
+    options: Options
+    answer: str
+
+
+def _by_letter(entry: Entry) -> int | None:
+    labels = entry.options.labels or tuple(ascii_uppercase[: len(entry.options.texts)])
+    label = entry.answer.removeprefix("(").rstrip(").").upper()
+    return labels.index(label) if label in labels else None
+
+
+def _by_text(entry: Entry) -> int | None:
+    for fold in (str, str.casefold):
+        texts = list(map(fold, entry.options.texts))
+        if texts.count(fold(entry.answer)) == 1:
+            return texts.index(fold(entry.answer))
+    return None
+
+
+def _by_position(entry: Entry, first: int) -> int | None:
+    digits = re.fullmatch(r"([0-9]{1,2})(?:\.0+)?", entry.answer)
+    index = int(digits[1]) - first if digits else -1
+    return index if 0 <= index < len(entry.options.texts) else None
+
+
+_FORMATS: dict[str, tuple[Callable[[Entry], int | None], str]] = {
+    "letter": (_by_letter, "an option's letter"),
+    "text": (_by_text, "the text of exactly one option"),
+    "index0": (lambda entry: _by_position(entry, 0), "a position counted from 0"),
+    "index1": (lambda entry: _by_position(entry, 1), "a position counted from 1"),
+}
+
+
+def answer_letters(entries: Sequence[Entry], chosen: AnswerFormat | None) -> list[str]:
+    names = [chosen] if chosen else list(_FORMATS)
+    readings = {name: [_FORMATS[name][0](entry) for entry in entries] for name in names}
+    fitting = {
+        name: [ascii_uppercase[index] for index in reading if index is not None]
+        for name, reading in readings.items()
+        if None not in reading
+    }
+    if not fitting:
+        nearest = min(names, key=lambda name: readings[name].count(None))
+        raise _not_an_option(entries[readings[nearest].index(None)], nearest)
+    # Where the file labels its options 1, 2, 3, its own labels settle what 2 means.
+    if "letter" in fitting and all(entry.options.labels for entry in entries):
+        fitting = {name: fitting[name] for name in fitting if not name.startswith("index")}
+    for entry, *letters in zip(entries, *fitting.values(), strict=True):
+        if len(set(letters)) > 1:
+            raise _ambiguous(entry, list(fitting))
+    return next(iter(fitting.values()))
+
+
+def _not_an_option(entry: Entry, name: str) -> InputError:
+    options = [text[:40] for text in entry.options.texts]
+    return InputError(
+        f"{entry.place}: the answer {entry.answer[:60]!r} is not among the options {options}, "
+        f"when read as {_FORMATS[name][1]}; correct it, and write all answers in one way"
+    )
+
+
+def _ambiguous(entry: Entry, names: list[str]) -> InputError:
+    meanings = " or ".join(f"{_FORMATS[name][1]} ({name})" for name in names)
+    return InputError(
+        f"{entry.place}: the answer {entry.answer[:60]!r} could be {meanings}; "
+        f"say which, as in question_columns: {{answer_format: {names[0]}}}"
+    )
+
+
+def answer_number(entry: Entry, decimal_comma: bool) -> str:
+    """The whole answer or, as in GSM8K, what follows its ####."""
+    typed = entry.answer.rpartition("####")[2].strip()
+    number = canonical_number(typed)
+    if number is None:
+        raise InputError(
+            f"{entry.place}: the answer {typed[:60]!r} is not a number in plain digits, such as "
+            "-1250.5; retype it or, if the questions have options, name their columns with "
+            "question_columns: {options: [NAME, ...]}"
+        )
+    if decimal_comma and re.fullmatch(r"\D*[1-9]\d{0,2}[.,]\d{3}", entry.answer):
+        raise InputError(
+            f"{entry.place}: in a file with semicolons, {typed!r} could be a decimal or "
+            "thousands; if a point marks decimals, set question_columns: {answer_format: number}"
+        )
+    return number

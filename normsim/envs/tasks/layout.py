@@ -1,0 +1,117 @@
+"""Which columns hold a question's text, options and answer."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from string import ascii_lowercase
+
+from normsim.columns import Columns
+from normsim.envs.tasks.rows import Row, column_key
+from normsim.errors import InputError, unknown
+
+# Usual names, in tiers: a later tier counts only when the file has none from an earlier one.
+_USUAL = {
+    "question": (("question.stem",), ("question", "questiontext", "stem"), ("prompt", "problem")),
+    "options": (("options", "choices", "question.choices"),),
+    "answer": (
+        ("answer", "answerkey", "correct", "correctanswer", "correctoption"),
+        ("label", "target"),
+    ),
+}
+_OPTION_PREFIXES = ("", "option", "choice", "answer")
+_NUMBERINGS: tuple[Sequence[str], ...] = (
+    ascii_lowercase,
+    [str(n) for n in range(100)],
+    [str(n) for n in range(1, 100)],
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    question: str
+    options: str | tuple[str, ...] | None
+    answer: str
+    unused: tuple[str, ...]
+
+
+def is_header(cells: Sequence[str], columns: Columns) -> bool:
+    """Whether the row names both a question column and an answer column."""
+    keys = set(map(column_key, cells))
+    return all(
+        column_key(chosen) in keys if chosen else any(keys & set(tier) for tier in _USUAL[part])
+        for part, chosen in (("question", columns.question), ("answer", columns.answer))
+    )
+
+
+def find_layout(rows: Sequence[Row], columns: Columns) -> Layout:
+    names = {key: name for row in rows for key, name in row.names.items()}
+    listed = [columns.options] if isinstance(columns.options, str) else columns.options or ()
+    for chosen in (columns.question, columns.answer, *listed):
+        if chosen and column_key(chosen) not in names:
+            raise InputError(f"question_columns: {unknown('column', chosen, names.values())}")
+    question = columns.question or _required("question", names)
+    answer = columns.answer or _required("answer", names)
+    used = {column_key(question), column_key(answer)}
+    rest = {key: name for key, name in names.items() if key not in used}
+    options = columns.options or _usual("options", rest) or _option_columns(rest)
+    return Layout(question, options, answer, tuple(rest.values()))
+
+
+def _usual(part: str, names: Mapping[str, str]) -> str | None:
+    for tier in _USUAL[part]:
+        found = [names[key] for key in tier if key in names]
+        if len(found) > 1:
+            raise InputError(
+                f"the {part} could be in {' or '.join(map(repr, found))}; "
+                f"choose with question_columns: {{{part}: NAME}}"
+            )
+        if found:
+            return found[0]
+    return None
+
+
+def _required(part: str, names: Mapping[str, str]) -> str:
+    if name := _usual(part, names):
+        return name
+    shown = ", ".join(repr(name[:40]) for name in list(names.values())[:20])
+    raise InputError(
+        f"no {part} column among {shown}; name it with question_columns: {{{part}: NAME}} "
+        "(without a header, each row must be a question, its options and the answer's letter)"
+    )
+
+
+def _option_columns(names: Mapping[str, str]) -> tuple[str, ...] | None:
+    """Columns such as A, B, C or option_1, option_2, in the order of their names."""
+    series = [found for prefix in _OPTION_PREFIXES for found in _series(prefix, names)]
+    if len(series) > 1:
+        raise InputError(
+            f"the options could be in {' or '.join(str(list(s)) for s in series)}; "
+            "choose with question_columns: {options: [NAME, ...]}"
+        )
+    return series[0] if series else None
+
+
+def _series(prefix: str, names: Mapping[str, str]) -> list[tuple[str, ...]]:
+    series = []
+    for numbering in _NUMBERINGS:
+        keys = [prefix + mark for mark in numbering]
+        count = next((i for i, key in enumerate(keys) if key not in names), len(keys))
+        if count == 0 or (keys[0] == f"{prefix}1" and f"{prefix}0" in names):
+            continue
+        if _goes_on(prefix, numbering[count : count + 3], names):
+            raise InputError(
+                f"the option columns break off after {names[keys[count - 1]]!r}; "
+                "list them with question_columns: {options: [NAME, ...]}"
+            )
+        if count > 1:
+            series.append(tuple(names[key] for key in keys[:count]))
+    return series
+
+
+def _goes_on(prefix: str, next_marks: Sequence[str], names: Mapping[str, str]) -> bool:
+    """Whether an option would be lost: D after A and B, or "Option E (if any)" after D."""
+    return any(
+        key == prefix + mark or re.match(rf"{prefix}[ _]?{mark} ?\(", name, re.I)
+        for mark in next_marks
+        for key, name in names.items()
+    )

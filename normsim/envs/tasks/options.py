@@ -1,0 +1,123 @@
+"""A row's options, from a list, a list written in a cell, or one column each."""
+
+import ast
+import json
+import re
+from dataclasses import dataclass
+from string import ascii_uppercase
+from typing import Any
+
+from normsim.envs.tasks.rows import JSON, Row, as_text, column_key
+from normsim.errors import InputError
+
+_LABELLED = re.compile(r"\(?([A-Za-z])\)\s*(.+)", re.S)
+_ARRAY_WRAPPING = r"array\(|,\s*dtype=[^()]{1,20}\)|\)"
+_PYTHON_TOKEN = re.compile(
+    rf"""(?P<skip>{_ARRAY_WRAPPING}|[\s,]+?)|(?P<mark>[\[\]{{}}:])|(?P<number>-?\d[\d.]*+(?!\w))"""
+    r"""|(?P<string>'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+")|(?P<other>.)""",
+    re.S,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    texts: tuple[str, ...]
+    labels: tuple[str, ...] = ()  # The file's own, which its answers refer to.
+
+
+def read_options(row: Row, columns: str | tuple[str, ...]) -> Options:
+    if isinstance(columns, str):
+        options = _from_value(row.get(columns), columns)
+    else:
+        options = _from_columns(row, columns)
+    if not 2 <= len(options.texts) <= len(ascii_uppercase):
+        raise InputError(f"a question needs 2 to 26 options, and this has {len(options.texts)}")
+    if "" in options.texts:
+        raise InputError(f"option {ascii_uppercase[options.texts.index('')]} is empty")
+    return _without_inline_labels(options)
+
+
+def _from_columns(row: Row, columns: tuple[str, ...]) -> Options:
+    texts = [as_text(row.get(name), f"column {name!r}") for name in columns]
+    while texts and not texts[-1]:  # Some questions have fewer options.
+        texts.pop()
+    labels = tuple(column_key(name).upper() for name in columns[: len(texts)])
+    return Options(tuple(texts), labels if _are_first_letters(labels) else ())
+
+
+def _from_value(value: Any, column: str) -> Options:
+    if isinstance(value, str) and value.strip():
+        value = _parse_cell(value.strip(), column)
+    if not value:
+        return Options(())
+    if isinstance(value, list) and all(isinstance(item, dict) for item in value):
+        items = [Row("", item.items()) for item in value]
+        return _labelled([i.get("text") for i in items], [i.get("label") for i in items])
+    if isinstance(value, list):
+        return _labelled(value, [])
+    if not isinstance(value, dict):
+        raise _not_a_list(value, column)
+    fields = Row("", value.items())
+    if isinstance(texts := fields.get("text"), list):
+        return _labelled(texts, list(fields.get("label") or []))
+    # The keys of a JSON object have no order of their own.
+    labels = sorted(value, key=lambda label: (len(label), label.upper()))
+    return _labelled([value[label] for label in labels], labels)
+
+
+def _labelled(texts: list[Any], labels: list[Any]) -> Options:
+    marks = tuple(as_text(label, "a label").upper() for label in labels if label is not None)
+    if marks and not len(set(marks)) == len(marks) == len(texts):
+        raise InputError(f"each of the {len(texts)} options needs its own label, not {marks}")
+    return Options(tuple(as_text(text, "an option") for text in texts), marks)
+
+
+def _parse_cell(cell: str, column: str) -> Any:
+    if cell.startswith(("[", "{")):
+        for to_json in (str, _python_to_json):
+            try:
+                return JSON.decode(to_json(cell))
+            except (ValueError, SyntaxError):
+                continue
+    raise _not_a_list(cell, column)
+
+
+def _python_to_json(cell: str) -> str:
+    """For lists as Python and NumPy print them. Python would read NumPy's ['a' 'b'] as ['ab']."""
+    parts = [""]
+    for token in _PYTHON_TOKEN.finditer(cell):
+        kind, part = token.lastgroup, token[0]
+        if kind == "other":
+            raise ValueError(part)
+        if kind == "skip":
+            continue
+        if kind != "mark":
+            part = json.dumps(ast.literal_eval(part) if kind == "string" else part)
+        if parts[-1] not in ("", "[", "{", ":") and part not in ("]", "}", ":"):
+            parts.append(",")
+        parts.append(part)
+    return "".join(parts)
+
+
+def _not_a_list(value: Any, column: str) -> InputError:
+    return InputError(
+        f"column {column!r} holds {str(value)[:60]!r}, not a list such as "
+        '["cat", "dog"]; for one column an option, use question_columns: {options: [NAME, ...]}'
+    )
+
+
+def _without_inline_labels(options: Options) -> Options:
+    """Strip "A)" and the like where every option has one. AQuA has some twice."""
+    while True:
+        matches = [match for text in options.texts if (match := _LABELLED.fullmatch(text))]
+        labels = tuple(match[1].upper() for match in matches)
+        texts = tuple(match[2] for match in matches)
+        labelled = len(matches) == len(options.texts) and _are_first_letters(labels)
+        # In "(a) only", "(b) only" the letters are the content.
+        if not labelled or len(set(texts)) == 1 or options.labels not in ((), labels):
+            return options
+        options = Options(texts, labels)
+
+
+def _are_first_letters(labels: tuple[str, ...]) -> bool:
+    return sorted(labels) == list(ascii_uppercase[: len(labels)])
