@@ -183,6 +183,7 @@ def test_named_columns(read):
         (lines(item("A", ["x", "y" * 20_000])), "limit of 20,000"),
         (lines(item("A", ["x", "\ud83d"])), "half of a character"),
         (lines(item("A", {"label": ["A", "A"], "text": ["x", "y"]})), "its own label"),
+        (lines(item("A", {"label": True, "text": ["x", "y"]})), "its own label"),
         (lines(item("A")) + "\n{oops}", "line 3, column 2: not valid JSON"),
         (json.dumps([item("A"), "B"]), "item 2: a question must be a JSON object"),
         ('{"answer": "A", "answer": "B"}', "'answer' appears twice"),

@@ -59,7 +59,8 @@ def _from_value(value: Any, column: str) -> Options:
         raise _not_a_list(value, column)
     fields = Row("", value.items())
     if isinstance(texts := fields.get("text"), list):
-        return _labelled(texts, list(fields.get("label") or []))
+        given = fields.get("label")
+        return _labelled(texts, given if isinstance(given, list) else [given])
     # The keys of a JSON object have no order of their own.
     labels = sorted(value, key=lambda label: (len(label), label.upper()))
     return _labelled([value[label] for label in labels], labels)
