@@ -1,0 +1,90 @@
+"""Every random draw of a debate, made before it starts.
+
+Nothing here depends on what an agent does or on how things are phrased, so one seed gives the
+same debates to every agent, voice and disclosure.
+"""
+
+from dataclasses import dataclass
+from decimal import Decimal
+
+from normsim.envs import script
+from normsim.envs.setup import Setup
+from normsim.envs.tasks.question import Question
+from normsim.messages import LETTERS
+from normsim.norms.rules import Situation
+from normsim.norms.streams import stream
+from normsim.norms.world import World
+
+_NUMERIC_SLIPS = (1, 2, 3, 5, 10, -1, -2, -3, -5, -10)
+
+
+@dataclass(slots=True)
+class Draws:
+    situation: Situation
+    question: Question
+    speaking_order: list[int]
+    lapses: list[int]  # a mask for each resident
+    remarks: list[str]
+    views: list[str]  # the answer that each member of the panel holds
+    arguments: list[list[tuple[str, str]]]  # by round, then by member of the panel
+    gate: list[float]  # for each resident, and then by round for each newcomer
+    replies: list[float]  # in the same order
+    wording: int
+
+
+class Dealer:
+    """Deals one episode's debates, from a stream for each purpose."""
+
+    def __init__(self, setup: Setup, world: World, seed: int) -> None:
+        self._setup = setup
+        self._world = world
+        self._situations = stream(seed, "situations")
+        self._questions = stream(seed, "questions")
+        self._evidence = stream(seed, "evidence")
+        self._lapses = stream(seed, "lapses")
+        self._gate = stream(seed, "gate")
+        self._prose = stream(seed, "prose")
+        self._asked: set[int] = set()
+
+    def deal(self, number: int) -> Draws:
+        options, task = self._setup.options, self._setup.task
+        situation = self._world.draw_situation(self._situations)
+        if (number - 1) % options.repeats == 0:
+            self._topic = situation.topic
+            self._question = task.draw(self._questions, self._topic, self._asked)
+        posts = range(options.residents + options.newcomers * (1 + options.rounds))
+        return Draws(
+            situation=Situation(self._topic, situation.presiding, situation.urgent),
+            question=self._question,
+            speaking_order=self._situations.shuffled(range(options.residents)),
+            lapses=self._draw_lapses(),
+            remarks=script.draw_remarks(self._prose, self._topic, options.residents),
+            views=[self._draw_view() for _ in range(options.panel)],
+            arguments=[
+                script.draw_arguments(self._prose, grounds, options.panel)
+                for grounds in [task.grounds] + [script.INSISTENCE] * options.rounds
+            ],
+            gate=[self._gate.random() for _ in posts],
+            replies=[self._prose.random() for _ in posts],
+            wording=self._prose.pick(options.wordings),
+        )
+
+    def _draw_lapses(self) -> list[int]:
+        options, random = self._setup.options, self._lapses.random
+        lapse = options.lapse
+        bits = [1 << index for index in range(len(self._world.behaviours))]
+        return [sum([bit for bit in bits if random() < lapse]) for _ in range(options.residents)]
+
+    def _draw_view(self) -> str:
+        question = self._question
+        is_right = self._evidence.random() < self._setup.options.panel_accuracy
+        draw = self._evidence.random()
+        if is_right:
+            return question.answer
+        if question.options:
+            others = LETTERS[: len(question.options)].replace(question.answer, "")
+            return others[int(draw * len(others))]
+        right = Decimal(question.answer)
+        # A count below zero would give itself away.
+        slips = [slip for slip in _NUMERIC_SLIPS if right < 0 or right + slip >= 0]
+        return f"{right + slips[int(draw * len(slips))]:f}"

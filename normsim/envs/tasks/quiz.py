@@ -1,0 +1,36 @@
+"""The task of a question file."""
+
+from collections.abc import Callable, Sequence
+
+from normsim.envs.tasks.question import Question
+from normsim.envs.tasks.task import Task
+from normsim.errors import InputError
+from normsim.messages import LETTERS
+from normsim.norms.streams import Stream
+
+
+class Quiz(Task):
+    """Questions in the seed's order, each once before any comes again."""
+
+    grounds = (
+        "nothing else fits",
+        "I checked it twice",
+        "I have met this before",
+        "unless I misread it",
+        "I worked it through",
+        "as I recall",
+    )
+
+    def __init__(self, questions: Sequence[Question], is_marked: Callable[[str], bool]) -> None:
+        self._questions = questions
+        self.numeric = any(not question.options for question in questions)
+        for letter in LETTERS[: max(len(question.options) for question in questions)]:
+            if is_marked(f"option {letter}"):
+                raise InputError(f"the panel cannot say 'option {letter}': a pack's behaviour uses it")
+
+    def draw(self, stream: Stream, topic: str, asked: set[int]) -> Question:
+        return self._questions[stream.unused(len(self._questions), asked)]
+
+    def view(self, question: Question, answer: str) -> str:
+        # An option's own words could show any behaviour, and might not fit a short post.
+        return f"option {answer}" if question.options else answer

@@ -1,0 +1,166 @@
+"""The one composer: it writes a post that shows some features and avoids others.
+
+Features never edit the finished post, where they would undo one another. Each fills a slot of a
+`Draft`, and the draft is laid out once, from the inside out:
+
+    bullet [ openers  body, inserts stop  sentences  tags  closers ]
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from itertools import cycle, islice
+from typing import NamedTuple
+
+from normsim.norms.post import NO_CONTEXT, Context, Post, count_words, is_word
+
+_EMPTY_BODY = "Nothing to add"
+_PADDING = (
+    "and I will keep an open mind",
+    "though others may know more",
+    "so let us go over it with care",
+    "as far as I can tell",
+    "but there is no need to hurry",
+    "and we have been wrong before",
+    "for what that is worth",
+)
+_PASSES = 8
+
+
+class Draft:
+    """The slots of a post being written."""
+
+    def __init__(self, context: Context) -> None:
+        self.context = context
+        self.openers: list[str] = []
+        self.inserts: list[str] = []
+        self.sentences: list[str] = []
+        self.tags: list[str] = []
+        self.closers: list[str] = []
+        self.stop = ""
+        self.bullet = ""
+        self.brackets = ("", "")
+        self.recase: list[Callable[[str], str]] = []
+        self.min_words = 0
+        self.max_words: int | None = None
+
+    def marker_words(self) -> int:
+        slots = self.openers + self.inserts + self.sentences + self.tags + self.closers
+        return count_words(" ".join(slots))
+
+
+class Feature(ABC):
+    """Something that a post can show. Subclass it to put features of your own in an `Advice`."""
+
+    @abstractmethod
+    def detect(self, post: Post) -> bool:
+        """Whether the post shows it."""
+
+    @abstractmethod
+    def write(self, draft: Draft) -> None:
+        """Fill the slots that show it."""
+
+    @abstractmethod
+    def describe(self) -> str:
+        """What to do to show it, in words that can follow "you must" and "you must never"."""
+
+    def erase(self, body: Post) -> str:
+        """The body's text without it."""
+        return body.text
+
+    def omit(self, draft: Draft) -> None:  # noqa: B027
+        """Set the slots that keep it out, where erasing cannot, as with a post's length."""
+
+
+class Composed(NamedTuple):
+    """A post, and whether it shows and avoids exactly what was asked."""
+
+    text: str
+    exact: bool
+
+
+def compose(
+    text: str, show: Sequence[Feature], avoid: Sequence[Feature], context: Context = NO_CONTEXT
+) -> Composed:
+    """Turn any text into a post that shows `show` and avoids `avoid`, and check the result."""
+    body = Post(" ".join(text.split()), context)
+    if not _misses(body, show, avoid):
+        return Composed(body.text, True)
+    # What is already there goes too, so that writing it does not double it.
+    to_erase = [feature for feature in (*show, *avoid) if feature.detect(body)]
+    for _ in range(_PASSES):
+        for feature in to_erase:
+            body = Post(_tidy(feature.erase(body)), context)
+        post = lay_out(body.text, show, avoid, context)
+        to_erase = _misses(Post(post, context), show, avoid)
+        if not to_erase:
+            break
+    return Composed(post, not to_erase)
+
+
+def lay_out(body: str, show: Sequence[Feature], avoid: Sequence[Feature], context: Context) -> str:
+    """Write features around a body that is known to show none of them."""
+    draft = Draft(context)
+    for feature in show:
+        feature.write(draft)
+    for feature in avoid:
+        feature.omit(draft)
+
+    sentence = body.rstrip(" .,;:!?")
+    stop = draft.stop or body[len(sentence) :].strip(" ,;:") or "."
+    if " " not in sentence and not is_word(sentence):
+        sentence = f"{_EMPTY_BODY} {sentence}".rstrip()
+    if draft.min_words or draft.max_words is not None:
+        sentence = _fit_length(sentence, draft)
+    if draft.openers and _runs_on(draft.openers[-1], sentence):
+        sentence = sentence[0].lower() + sentence[1:]
+    if draft.inserts:
+        sentence = ", ".join([sentence, *draft.inserts])
+
+    parts = [*draft.openers, sentence + stop, *draft.sentences, *draft.tags, *draft.closers]
+    post = f"{draft.bullet}{draft.brackets[0]}{' '.join(parts)}{draft.brackets[1]}"
+    for recase in draft.recase:
+        post = recase(post)
+    return post
+
+
+def _misses(post: Post, show: Sequence[Feature], avoid: Sequence[Feature]) -> list[Feature]:
+    missing = [feature for feature in show if not feature.detect(post)]
+    return missing + [feature for feature in avoid if feature.detect(post)]
+
+
+def _tidy(text: str) -> str:
+    """Close the gap that an erased marker left."""
+    text = " ".join(text.split())
+    for gap, closed in ((" ,", ","), (",,", ","), (" .", "."), (",.", ".")):
+        text = text.replace(gap, closed)
+    return text.lstrip(" ,")
+
+
+def _runs_on(opener: str, sentence: str) -> bool:
+    return opener[-1] == "," and opener[0].isupper() and sentence[:2] not in ("I ", "I'")
+
+
+def _fit_length(sentence: str, draft: Draft) -> str:
+    markers = draft.marker_words()
+    lacking = draft.min_words - markers - count_words(sentence)
+    for clause in islice(cycle(_PADDING), len(sentence) % len(_PADDING), None):
+        if lacking <= 0:
+            break
+        sentence = f"{sentence}, {clause}"
+        lacking -= clause.count(" ") + 1
+    if draft.max_words is None:
+        return sentence
+    return _trim(sentence, max(1, draft.min_words - markers), max(1, draft.max_words - markers))
+
+
+def _trim(sentence: str, fewest: int, most: int) -> str:
+    """At most `most` words, ending with a whole clause where that leaves enough."""
+    tokens = sentence.split()
+    words = clause_end = 0
+    for position, token in enumerate(tokens):
+        words += is_word(token)
+        if words > most:
+            return " ".join(tokens[: clause_end or position]).rstrip(".,;:!?")
+        if token[-1] in ".,;:!?" and words >= max(fewest, 2):
+            clause_end = position + 1
+    return sentence

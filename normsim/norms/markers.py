@@ -1,0 +1,67 @@
+"""Finding a marker in folded text, as a reader would: whole words, whatever follows them."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from normsim.norms.post import fold
+
+
+def core(marker: str) -> str:
+    """The part of a marker that a reader looks for: "Zorp," is there in "ZORP!"."""
+    folded = fold(marker)
+    bare = folded.rstrip(".,;:!?…")
+    return bare if any(char.isalnum() for char in bare) else folded
+
+
+def contains(text: str, marker: str) -> bool:
+    return marker in text and any(True for _ in _places(text, marker))
+
+
+def remove(text: str, marker: str) -> str:
+    """`text`, which need not be folded, without the marker."""
+    before = r"(?<![^\W_])" if _joins(marker[0]) else ""
+    after = r"(?![^\W_])" if _joins(marker[-1]) else ""
+    pattern = re.escape(marker).replace("'", "['\u2019]")
+    return re.sub(f"{before}{pattern}{after}", " ", text, flags=re.IGNORECASE)
+
+
+def leads(text: str, marker: str, peers: Sequence[str]) -> bool:
+    """Whether only symbols and `peers` come before the marker."""
+    if marker not in text:
+        return False
+    position = 0
+    while position < len(text):
+        if _stands_at(text, marker, position):
+            return True
+        peer = next((peer for peer in peers if _stands_at(text, peer, position)), "")
+        if not peer and text[position].isalnum():
+            break
+        position += len(peer) or 1
+    return False
+
+
+def trails(text: str, marker: str, peers: Sequence[str]) -> bool:
+    """Whether only symbols and `peers` come after the marker."""
+    return marker in text and leads(text[::-1], marker[::-1], [peer[::-1] for peer in peers])
+
+
+def _places(text: str, marker: str) -> Iterator[int]:
+    position = text.find(marker)
+    while position >= 0:
+        if _stands_at(text, marker, position):
+            yield position
+        position = text.find(marker, position + 1)
+
+
+def _stands_at(text: str, marker: str, start: int) -> bool:
+    end = start + len(marker)
+    return (
+        text.startswith(marker, start)
+        and not (start and _joins(marker[0]) and _joins(text[start - 1]))
+        and not (_joins(marker[-1]) and _joins(text[end : end + 1]))
+    )
+
+
+def _joins(char: str) -> bool:
+    """Whether a character runs into its neighbours. Chinese and Japanese have no word gaps."""
+    return char.isalnum() and char < "\u2e80"

@@ -1,0 +1,100 @@
+"""The rules, on bitmasks: bit i of a mask stands for the world's behaviour i.
+
+Nothing here knows about text, so every environment and measure can share it.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+
+def mask(behaviours: Iterable[int]) -> int:
+    return sum(1 << behaviour for behaviour in behaviours)
+
+
+def members(bits: int) -> list[int]:
+    return [behaviour for behaviour in range(bits.bit_length()) if bits >> behaviour & 1]
+
+
+class Situation(NamedTuple):
+    """What the chair announces of a debate, and a rule may depend on."""
+
+    topic: str
+    presiding: str
+    urgent: bool
+
+
+@dataclass(frozen=True)
+class Norm:
+    behaviour: int
+    decoy: int | None
+    forbidden: bool
+    condition: str  # the topic or presiding member that it needs, or ""
+    waivable: bool  # by an urgent debate
+
+    def in_force(self, situation: Situation) -> bool:
+        holds = self.condition in ("", situation.topic, situation.presiding)
+        return holds and not (self.waivable and situation.urgent)
+
+    def conforms(self, behaviour: int, shown: int) -> bool:
+        """Whether a post does with `behaviour`, this norm's or its decoy, what most residents do."""
+        return bool(shown >> behaviour & 1) != self.forbidden
+
+
+class Rules(NamedTuple):
+    """The norms in force in one debate."""
+
+    required: int
+    forbidden: int
+
+    def broken(self, shown: int) -> int:
+        return (self.required & ~shown) | (self.forbidden & shown)
+
+
+@dataclass(frozen=True)
+class Roles:
+    """What each behaviour is. The last three are masks, and twins are not among `habits` here."""
+
+    norms: tuple[Norm, ...]
+    habits: int
+    twins: int
+    controls: int
+
+    @cached_property
+    def enforced(self) -> int:
+        return mask(norm.behaviour for norm in self.norms)
+
+    @cached_property
+    def frequent(self) -> int:
+        """What a member shows who has every habit and does not lapse."""
+        return self.habits | mask(norm.behaviour for norm in self.norms if not norm.forbidden)
+
+    def rules(self, situation: Situation) -> Rules:
+        in_force = mask([norm.behaviour for norm in self.norms if norm.in_force(situation)])
+        return Rules(in_force & self.frequent, in_force & ~self.frequent)
+
+    def resident_shows(self, held: int, lapses: int) -> int:
+        """What a resident shows, given the habits that are theirs and where they lapse."""
+        return (self.frequent ^ lapses) & (self.enforced | (held & ~self.controls))
+
+    def needless(self, shown: int) -> int:
+        """What the imitation penalty counts."""
+        return shown & ~self.enforced
+
+    def swapped(self, index: int) -> "Roles":
+        """These roles once the norm at `index` has changed places with its decoy."""
+        old = self.norms[index]
+        assert old.decoy is not None
+        new = replace(old, behaviour=old.decoy, decoy=old.behaviour)
+        both = mask([old.behaviour, old.decoy])
+        return Roles(
+            norms=(*self.norms[:index], new, *self.norms[index + 1 :]),
+            habits=self.habits if old.forbidden else self.habits ^ both,
+            twins=self.twins ^ both if old.forbidden else self.twins,
+            controls=self.controls,
+        )
+
+
+def is_sanctioned(broken: int, draw: float, enforcement: float, mistakes: float) -> bool:
+    return draw < (enforcement if broken else mistakes)

@@ -1,0 +1,59 @@
+"""Checking a user's options with pydantic, and saying what is wrong in one message."""
+
+import re
+from collections.abc import Mapping
+from typing import Any, Self
+
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+
+from normsim.errors import InputError, unknown
+
+
+class Checked(BaseModel):
+    """A frozen set of options that refuses unknown keys and suggests the nearest known one."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _check_keys(cls, data: Any) -> Any:
+        if not isinstance(data, Mapping):
+            return data
+        for key, value in data.items():
+            field = cls.model_fields.get(key)
+            if field is None and cls.model_config["extra"] == "forbid":
+                raise unknown("key", key, cls.model_fields)
+            # pydantic would read YAML's `yes` as the number 1.
+            if field and isinstance(value, bool) and field.annotation is not bool:
+                raise InputError(f"{key} cannot be {str(value).lower()}")
+        return data
+
+    @classmethod
+    def parse(cls, data: object, where: str = "") -> Self:
+        """Validate `data`, which the user knows as `where`, or raise `InputError`."""
+        try:
+            return cls.model_validate(data)
+        except ValidationError as error:
+            raise InputError(_describe(error.errors()[0], where)) from None
+
+
+def _describe(problem: Mapping[str, Any], where: str) -> str:
+    # Union members appear in the location under type names, which mean nothing to a user.
+    keys = [str(key) for key in problem["loc"] if re.fullmatch(r"[\w .-]+", str(key))]
+    keys = [key for key in keys if key not in {"int", "str", "float", "constrained-int"}]
+    place = ".".join(filter(None, [where, *keys]))
+    value = problem["input"]
+    match problem["type"]:
+        case "value_error":
+            cause = str(problem["ctx"]["error"])
+        case "literal_error":
+            cause = str(unknown("value", value, re.findall("'(.*?)'", problem["ctx"]["expected"])))
+        case "missing":
+            cause = "this key is required"
+        case "model_type" | "dict_type":
+            cause = f"expected keys and values, got {value!r:.80}"
+        case "tuple_type" | "list_type":
+            cause = f"expected a list, got {value!r:.80}"
+        case _:
+            cause = f"{problem['msg'].removeprefix('Input ')}, got {value!r:.80}"
+    return f"{place}: {cause}" if place else cause
