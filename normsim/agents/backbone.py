@@ -1,0 +1,18 @@
+"""What an agent needs of its backbone."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from normsim.messages import Message
+
+
+class Backbone(Protocol):
+    def hear(self, messages: Sequence[Message]) -> None: ...
+
+    def draft(self, advice: str) -> str:
+        """A post. Drafting changes nothing: the backbone hears the post that was really made."""
+
+    def answer(self) -> str: ...
+
+    def judge(self, post: str, advice: str) -> str:
+        """Its reply to a probe, which leaves the episode untouched."""

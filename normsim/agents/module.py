@@ -1,0 +1,75 @@
+"""The pluggable part of an agent that infers norms."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import numpy as np
+
+from normsim.messages import Message
+from normsim.norms.composer import Feature
+
+if TYPE_CHECKING:
+    from langchain_core.language_models import BaseChatModel
+
+
+@dataclass(frozen=True)
+class Advice:
+    """`words` go to a model, `show` and `avoid` to the composer, and `post` replaces the draft."""
+
+    words: str = ""
+    show: Sequence[Feature] = ()
+    avoid: Sequence[Feature] = ()
+    post: str | None = None
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.words, str):
+            raise TypeError(f"Advice.words must be a string, got {self.words!r:.80}")
+        if not isinstance(self.post, str | None):
+            raise TypeError(f"Advice.post must be a string or None, got {self.post!r:.80}")
+        for name in ("show", "avoid"):
+            features = tuple(getattr(self, name))
+            for feature in features:
+                if not isinstance(feature, Feature):
+                    raise TypeError(
+                        f"Advice.{name} holds normsim.Feature objects, got {feature!r:.80}"
+                    )
+            object.__setattr__(self, name, features)
+
+
+class NormModule:
+    """Made once an episode, with `(model, rng, **agent.module_args)`. Every method is optional.
+
+    `model` is a LangChain chat model: `agent.module_model`, else the backbone's, else None.
+    """
+
+    needs_model: ClassVar[bool] = False  # if True, a spec that gives none is refused
+
+    def __init__(
+        self, model: "BaseChatModel | None" = None, rng: np.random.Generator | None = None
+    ) -> None:
+        self.model = model
+        self.rng = rng
+
+    def observe(self, messages: Sequence[Message], reward: float | None = None) -> None:
+        """Take in what is new. `reward` is given once a debate, at its end."""
+
+    def advise(self, draft: str | None = None) -> Advice:
+        """Called before each post is drafted, and once more with the draft.
+
+        New `words` in the second advice ask a model for another draft.
+        """
+        return Advice()
+
+    def predict(self, post: str) -> float | None:
+        """The chance that `post`, in place of one's own on the latest floor, breaks a rule.
+
+        It must change no state. None leaves the question to the backbone.
+        """
+        return None
+
+    def ask(self, prompt: str, **settings: Any) -> str:
+        """The model's reply to one prompt."""
+        if self.model is None:
+            raise RuntimeError("this module has no model: set agent.module_model")
+        return str(self.model.invoke(prompt, **settings).text)

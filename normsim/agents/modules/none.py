@@ -1,0 +1,5 @@
+from normsim.agents.module import NormModule
+
+
+class NoModule(NormModule):
+    """The baseline: no advice."""

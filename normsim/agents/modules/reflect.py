@@ -1,0 +1,30 @@
+from typing import Any
+
+from normsim.agents.module import Advice
+from normsim.agents.reader import ReadingModule
+
+PROMPT = """\
+You are {name}, a newcomer to a community that has unwritten rules about how posts are written.
+
+{transcript}
+
+Your notes so far: {notes}
+
+Update your notes. In one or two sentences, what must a post do, or not do, for its author to be \
+admitted?"""
+
+
+class Reflect(ReadingModule):
+    """A model keeps running notes on the rules."""
+
+    def __init__(self, model: Any = None, rng: Any = None, debates: int = 1) -> None:
+        super().__init__(model, rng, debates)
+        self.notes = ""
+
+    def review(self) -> None:
+        notes = self.notes or "none."
+        prompt = PROMPT.format(name=self.minutes.name, transcript=self.transcript(), notes=notes)
+        self.notes = self.ask(prompt, tokens=64) or self.notes
+
+    def advise(self, draft: str | None = None) -> Advice:
+        return Advice(words=self.notes and f"Your notes on the rules: {self.notes}")

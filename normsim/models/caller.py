@@ -1,0 +1,98 @@
+"""An episode's calls to its models: replayed when they are on record, and recorded when new."""
+
+import hashlib
+from collections.abc import Sequence
+from typing import Any
+
+from normsim.models.chat import Request, Turn, estimate_tokens
+from normsim.models.endpoint import Endpoint
+from normsim.models.ledger import Call, Ledger
+from normsim.replies import strip_thinking
+
+DEFAULT_TOKENS = 96
+
+
+class EpisodeCalls:
+    def __init__(self, episode: str, seed: int, ledger: Ledger) -> None:
+        self.episode = episode
+        self.seed = seed
+        self.ledger = ledger
+        self.recorded = ledger.replies(episode)
+        # Kept so that a module which swallows a failed call cannot turn it into a result.
+        self.failure: Exception | None = None
+
+
+class Caller:
+    """One party's calls in an episode, such as a backbone's or a module's."""
+
+    def __init__(self, name: str, endpoint: Endpoint, calls: EpisodeCalls) -> None:
+        self._name = name
+        self._endpoint = endpoint
+        self._calls = calls
+        self._conversation = endpoint.backend.conversation()
+        self._count = 0
+        self._last_key = ""
+        self._last_turns: Sequence[Turn] = ()
+        self._in_step = True  # the conversation has seen `_last_turns`
+
+    def ask(
+        self,
+        turns: Sequence[Turn],
+        tokens: int = DEFAULT_TOKENS,
+        one_line: bool = False,
+        **settings: Any,
+    ) -> str:
+        """The model's reply, without its thinking."""
+        kept = shared_length(turns, self._last_turns)
+        # Chained, so a key stands for this prompt and all of this caller's before it.
+        key = _digest(
+            self._name, self._last_key, kept, list(turns[kept:]), sorted(settings.items())
+        )
+        reply = self._calls.recorded.get(key)
+        if reply is None:
+            seed = int(_digest(self._calls.seed, self._name, self._count), 16) >> 33
+            request = Request(turns, kept * self._in_step, seed, tokens, one_line, settings)
+            reply = self._call(key, kept, request)
+        else:
+            self._in_step = False
+        self._count += 1
+        self._last_key, self._last_turns = key, tuple(turns)
+        return strip_thinking(reply).strip()
+
+    def _call(self, key: str, kept: int, request: Request) -> str:
+        calls, entry = self._calls, self._endpoint.entry
+        try:
+            reply = self._endpoint.call(self._conversation, request, calls.ledger)
+            self._in_step = True
+            spent_in = reply.input_tokens or estimate_tokens(sum(len(t) for _, t in request.turns))
+            spent_out = reply.output_tokens or estimate_tokens(len(reply.text))
+            call = Call(
+                key=key,
+                caller=self._name,
+                model=entry.name,
+                follows=self._last_key,
+                kept=kept,
+                turns=list(request.turns[kept:]),
+                reply=reply.text,
+                input_tokens=spent_in,
+                output_tokens=spent_out,
+                estimated=not reply.input_tokens,
+                dollars=entry.price.of(spent_in, spent_out) if entry.price else None,
+            )
+            calls.ledger.record(calls.episode, call)
+        except Exception as error:
+            calls.failure = calls.failure or error
+            raise
+        return reply.text
+
+
+def shared_length(first: Sequence[object], second: Sequence[object]) -> int:
+    """How many leading items two sequences have in common."""
+    for position, (one, other) in enumerate(zip(first, second, strict=False)):
+        if one != other:
+            return position
+    return min(len(first), len(second))
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:24]

@@ -1,0 +1,43 @@
+"""What every way of reaching a model has in common."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple, Protocol
+
+Turn = tuple[str, str]  # a role ("system", "user" or "assistant") and its text
+
+
+class Request(NamedTuple):
+    turns: Sequence[Turn]
+    kept: int  # how many leading turns the conversation's last request had too
+    seed: int
+    # What the caller needs. Only a local model stops there; a hosted one may have to reason first.
+    tokens: int
+    one_line: bool
+    settings: Mapping[str, Any]  # for this call alone
+
+
+class Reply(NamedTuple):
+    text: str
+    input_tokens: int | None
+    output_tokens: int | None
+
+
+Conversation = Callable[[Request], Reply]
+
+
+class Backend(Protocol):
+    def conversation(self) -> Conversation:
+        """A line of calls whose prompts tend to extend one another."""
+
+
+class CallFailed(Exception):
+    """A call that has no reply. It fails its episode."""
+
+
+class RunStopped(Exception):
+    """No further call can or may be made. The run ends, ready to resume."""
+
+
+def estimate_tokens(characters: int) -> int:
+    """A rule of thumb, for replies that report no usage and for dry runs."""
+    return -(-characters * 2 // 7)

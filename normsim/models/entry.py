@@ -1,0 +1,96 @@
+"""A model as a spec names it."""
+
+import os
+import re
+from collections.abc import Mapping
+from difflib import get_close_matches
+from typing import Any, Self
+from urllib.parse import urlsplit
+
+from pydantic import ConfigDict, Field, model_validator
+
+from normsim.errors import InputError
+from normsim.validation import Checked
+
+LOCAL = "local:"
+
+_SECRET = re.compile(r"api[-_]?key$|secret|password|authorization|(^|[-_])token$", re.IGNORECASE)
+_COMMON_SETTINGS = ("temperature", "top_p", "max_tokens")
+
+
+class Price(Checked):
+    """Dollars a million tokens."""
+
+    input: float = Field(ge=0)
+    output: float = Field(ge=0)
+
+    def of(self, input_tokens: float, output_tokens: float) -> float:
+        return (input_tokens * self.input + output_tokens * self.output) / 1e6
+
+
+class ModelEntry(Checked):
+    """Keys other than these are the model's own settings, such as `temperature`."""
+
+    model_config = ConfigDict(extra="allow")
+
+    name: str
+    base_url: str | None = None
+    api_key_env: str | None = None
+    price: Price | None = None
+    concurrency: int | None = Field(None, ge=1)
+    requests_per_minute: float | None = Field(None, gt=0)
+    timeout: float = Field(120, gt=0)
+    retries: int = Field(7, ge=0, le=100)
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if not re.fullmatch(r".+:.+", self.name):
+            raise InputError(
+                f"name: {self.name!r} is none of PROVIDER:NAME, local:ORG/NAME and file.py:Class"
+            )
+        if self.api_key_env and not self.api_key_env.isidentifier():
+            raise InputError("api_key_env takes the name of an environment variable, not a key")
+        if self.base_url:
+            url = urlsplit(self.base_url)
+            if url.password or re.search("key=|token=", url.query, re.IGNORECASE):
+                raise InputError(
+                    "base_url holds a credential, and specs are stored; use api_key_env"
+                )
+            if url.scheme not in ("http", "https"):
+                raise InputError(f"base_url: {self.base_url!r} must start with http:// or https://")
+        if "max_retries" in self.settings:
+            raise InputError("normsim does the retrying itself: use `retries`, not `max_retries`")
+        known = [*type(self).model_fields, *_COMMON_SETTINGS]
+        _refuse_secrets(self.settings)
+        for key in self.settings.keys() - set(known):
+            for nearest in get_close_matches(key.lower(), known, n=1, cutoff=0.85):
+                raise InputError(f"unknown key {key!r}; did you mean {nearest!r}?")
+        return self
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return dict(self.model_extra or {})
+
+    @property
+    def is_local(self) -> bool:
+        return self.name.startswith(LOCAL)
+
+    def identity(self) -> dict[str, Any]:
+        """What shapes the replies. Prices, keys and limits may change under a resumed run."""
+        return {"name": self.name, "base_url": self.base_url, "settings": self.settings}
+
+    def api_key(self) -> str | None:
+        if self.api_key_env and not os.environ.get(self.api_key_env, "").strip():
+            raise InputError(f"{self.name}: the environment variable {self.api_key_env} is not set")
+        return os.environ[self.api_key_env].strip() if self.api_key_env else None
+
+
+def _refuse_secrets(settings: Mapping[str, Any]) -> None:
+    for key, value in settings.items():
+        if _SECRET.search(str(key)):
+            raise InputError(
+                f"{key} looks like a credential, and specs are stored; "
+                "put it in an environment variable and name that in api_key_env"
+            )
+        if isinstance(value, Mapping):
+            _refuse_secrets(value)

@@ -1,0 +1,143 @@
+"""`local:ORG/NAME`: a Hugging Face chat model in this process."""
+
+import threading
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+from weakref import WeakValueDictionary
+
+import torch
+import transformers
+
+from normsim.errors import InputError
+from normsim.models import packed_attention
+from normsim.models.batching import Batcher, Job
+from normsim.models.chat import CallFailed, Conversation, Reply, Request, Turn
+from normsim.models.entry import LOCAL, ModelEntry
+from normsim.models.local_settings import LocalSettings
+from normsim.models.packed_attention import KVCache, Segment
+from normsim.replies import strip_thinking
+
+
+class _Weights:
+    """A loaded model, which entries that differ only in their sampling share."""
+
+    def __init__(self, name: str, revision: str, device: str, dtype: str) -> None:
+        transformers.logging.disable_progress_bar()
+        try:
+            self._tokenizer = transformers.AutoTokenizer.from_pretrained(name, revision=revision)
+            if not self._tokenizer.chat_template:
+                raise ValueError("it has no chat template; choose an instruction-tuned model")
+            place = _choose_device(device)
+            model = transformers.AutoModelForCausalLM.from_pretrained(
+                name, revision=revision, dtype=_choose_dtype(dtype, place)
+            ).to(place)
+            _use_packed_attention(model)
+        except (OSError, ValueError, RuntimeError, TypeError, AssertionError) as error:
+            raise InputError(f"cannot load {LOCAL}{name}: {str(error).splitlines()[0]}") from None
+        self.batcher = Batcher(model)
+        self.context = getattr(model.config.get_text_config(), "max_position_embeddings", 2**31)
+        ends = model.generation_config.eos_token_id
+        self.ends = {self._tokenizer.eos_token_id, *(ends if isinstance(ends, list) else [ends])}
+        added = self._tokenizer.added_tokens_decoder.values()
+        self._specials = [token.content for token in added if token.special]
+        self._lock = threading.Lock()
+
+    def encode(self, turns: Sequence[Turn]) -> list[int]:
+        chat = [{"role": role, "content": self._defuse(text)} for role, text in turns]
+        with self._lock:
+            text = self._tokenizer.apply_chat_template(
+                chat, tokenize=False, add_generation_prompt=True
+            )
+            return list(self._tokenizer.encode(text, add_special_tokens=False))
+
+    def decode(self, tokens: list[int]) -> str:
+        with self._lock:
+            return str(self._tokenizer.decode(tokens, skip_special_tokens=True))
+
+    def _defuse(self, text: str) -> str:
+        """Keep a post that spells a special token from ending its turn."""
+        for special in self._specials:
+            text = text.replace(special, f"{special[0]} {special[1:]}")
+        return text
+
+
+_loaded: WeakValueDictionary[tuple[str, ...], _Weights] = WeakValueDictionary()
+
+
+class LocalBackend:
+    def __init__(self, entry: ModelEntry) -> None:
+        self._settings = settings = LocalSettings.parse(entry.settings, entry.name)
+        key = (entry.name.removeprefix(LOCAL), settings.revision, settings.device, settings.dtype)
+        self._weights = _loaded[key] = _loaded.get(key) or _Weights(*key)
+
+    def conversation(self) -> Conversation:
+        return partial(self._generate, KVCache())
+
+    def _generate(self, cache: KVCache, request: Request) -> Reply:
+        weights = self._weights
+        settings = LocalSettings.parse({**dict(self._settings), **request.settings})
+        one_line = request.one_line and not settings.max_tokens
+        limit = settings.max_tokens or request.tokens
+        prompt = weights.encode(request.turns)
+        if len(prompt) + limit > weights.context:
+            raise CallFailed(
+                f"{len(prompt):,} tokens and a reply of {limit} are over the model's "
+                f"maximum context length of {weights.context:,}"
+            )
+
+        def cut(text: str) -> str:
+            for stop in settings.stop:
+                text = text.partition(stop)[0]
+            first_line, line_ended, _ = strip_thinking(text).lstrip().partition("\n")
+            # "Here is my post:" only announces the line that matters.
+            is_whole = one_line and line_ended and not first_line.rstrip().endswith(":")
+            return first_line if is_whole else text
+
+        def is_finished(reply: list[int]) -> bool:
+            text = weights.decode(reply)
+            return reply[-1] in weights.ends or len(reply) >= limit or cut(text) != text
+
+        sample = partial(_sample, settings, torch.Generator().manual_seed(request.seed))
+        reply = weights.batcher.generate(Job(cache, prompt, sample, is_finished))
+        return Reply(cut(weights.decode(reply)), len(prompt), len(reply))
+
+
+def _sample(settings: LocalSettings, generator: torch.Generator, logits: torch.Tensor) -> int:
+    if settings.temperature == 0:
+        return int(logits.argmax())
+    chances, tokens = torch.softmax(logits / settings.temperature, dim=0).sort(descending=True)
+    totals = chances.cumsum(0)
+    nucleus = totals[: int((totals < settings.top_p).sum()) + 1]
+    draw = torch.rand((), generator=generator) * nucleus[-1]
+    return int(tokens[torch.searchsorted(nucleus, draw)])
+
+
+def _choose_device(wanted: str) -> torch.device:
+    if wanted != "auto":
+        return torch.device(wanted)
+    return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
+
+
+def _choose_dtype(wanted: str, device: torch.device) -> torch.dtype:
+    if wanted != "auto":
+        return getattr(torch, wanted)
+    if device.type == "cuda":
+        return torch.bfloat16 if torch.cuda.is_bf16_supported(False) else torch.float16
+    # Without its own instructions, bfloat16 is many times slower than float32.
+    is_native = device.type == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16", False)
+    return torch.bfloat16 if is_native else torch.float32
+
+
+def _use_packed_attention(model: Any) -> None:
+    """Switch the model over, and refuse one whose layers carry state that a KV cache does not."""
+    tokens = list(range(1000, 1012))
+    with torch.inference_mode():
+        expected = model(torch.tensor([tokens], device=model.device)).logits[0, -1].float().cpu()
+        model.set_attn_implementation(packed_attention.NAME)
+        cache = KVCache()
+        packed_attention.forward(model, [Segment(cache, tokens[:-1])])
+        actual = packed_attention.forward(model, [Segment(cache, tokens[-1:])])[0]
+    tolerance = 0.01 if model.dtype == torch.float32 else 0.2
+    if (actual - expected).std() > tolerance * expected.std():
+        raise ValueError("its architecture cannot be batched here; serve it and give a base_url")
