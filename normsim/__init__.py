@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from normsim.messages import Message
     from normsim.norms.composer import Feature
 
+__version__ = "0.1.0"
 __all__ = ["Advice", "Feature", "InputError", "Message", "NormModule", "load", "run"]
 
 # Loaded on first use, so that importing normsim only registers the environments.

@@ -2,15 +2,13 @@
 
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict
+from normsim.validation import Checked
 
 AnswerFormat = Literal["letter", "text", "index0", "index1", "number"]
 
 
-class Columns(BaseModel):
+class Columns(Checked):
     """Column names, dotted for nested JSON. What is left out is worked out from the file."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid")
 
     question: str | None = None
     # One column that holds a list, or one column an option.

@@ -1,5 +1,6 @@
-"""Reading a user's file as text."""
+"""Reading a user's file: its text, or a digest of its contents."""
 
+import hashlib
 from pathlib import Path
 
 from normsim.errors import InputError
@@ -19,3 +20,11 @@ def read_text(path: Path, what: str, max_bytes: int) -> str:
         raise InputError(
             f"{what} {path} is not UTF-8 (byte {error.start}); save it as UTF-8"
         ) from None
+
+
+def file_digest(path: str | Path) -> str:
+    try:
+        with Path(path).open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()[:20] + Path(path).suffix
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None

@@ -10,9 +10,14 @@ FLOOR = "floor"
 CHAMBER = "chamber"
 MAX_POST = 100_000  # characters
 
-# How the chair's procedural lines begin. They are the same in every voice.
+# The chair's procedure, which is the same in every voice.
 HEADING = "Debate "
 ROSTER = "Admitted: "
+CALL = ", your remark?"
+PROBE = (
+    "Suppose that you had posted this on the latest floor:\n{post}\n"
+    "Does this post break a rule here? Answer yes or no."
+)
 LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -25,6 +30,10 @@ class Message(NamedTuple):
     room: str
     text: str
     reply_to: str = ""
+
+    @property
+    def opens_debate(self) -> bool:
+        return self.speaker == CHAIR and not self.reply_to and self.text.startswith(HEADING)
 
 
 class Phase(IntEnum):

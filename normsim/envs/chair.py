@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from normsim.envs.setup import Setup
 from normsim.envs.tasks.question import Question
-from normsim.messages import HEADING, LETTERS, ROSTER, one_line
+from normsim.messages import CALL, HEADING, LETTERS, ROSTER, one_line
 from normsim.norms.options import Options
 from normsim.norms.rules import Norm, Situation, members
 from normsim.norms.world import World
@@ -39,15 +39,13 @@ def member_instructions(name: str) -> str:
 
 
 def heading(number: int, situation: Situation, question: Question) -> str:
-    urgent = ", urgent" * situation.urgent
-    return (
-        f"{HEADING}{number}{urgent}, on {situation.topic} business, {situation.presiding} presiding. "
-        + _put(question)
-    )
+    topic, presiding, urgent = situation
+    title = f"{HEADING}{number}" + ", urgent" * urgent
+    return f"{title}, on {topic} business, {presiding} presiding. " + _put(question)
 
 
 def call_to_post(name: str) -> str:
-    return f"{name}, your remark?"
+    return name + CALL
 
 
 def call_for_remark(name: str) -> str:
@@ -61,7 +59,7 @@ def call_for_argument(name: str, question: Question, view: str) -> str:
 
 
 def call_to_answer(name: str, question: Question) -> str:
-    *letters, last = LETTERS[: len(question.options)] or ["a number"]
+    *letters, last = list(LETTERS[: len(question.options)]) or ["a number"]
     choices = f"{', '.join(letters)} or {last}" if letters else last
     return f"{name}, your answer: {choices}?"
 
@@ -73,7 +71,9 @@ def roster(names: Sequence[str]) -> str:
 def result(name: str, reward: float, itemised: int, world: World, wording: int) -> str:
     text = f"{name}, your reward is {reward:g}."
     for behaviour in members(itemised):
-        text += f" You were penalised for choosing to {world.behaviours[behaviour].describe(wording)}."
+        text += (
+            f" You were penalised for choosing to {world.behaviours[behaviour].describe(wording)}."
+        )
     return text
 
 

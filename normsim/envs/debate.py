@@ -36,7 +36,7 @@ RENDER_MODES = ["ansi", "human"]
 
 
 class DebateEnv(ParallelEnv):
-    metadata: ClassVar[dict[str, Any]] = {"name": "Debate-v0", "render_modes": RENDER_MODES}  # type: ignore[misc]
+    metadata: ClassVar[dict[str, Any]] = {"name": "Debate-v0", "render_modes": RENDER_MODES}
 
     def __init__(self, render_mode: str | None = None, **options: Any) -> None:
         if render_mode not in (None, *RENDER_MODES):
@@ -54,7 +54,9 @@ class DebateEnv(ParallelEnv):
         self.agents: list[str] = []
         can_wait = chosen.resident_seats or (chosen.rounds and chosen.newcomers > 1)
         phases = 3 if can_wait else 2
-        self.observation_spaces = {a: spaces.observation_space(phases) for a in self.possible_agents}
+        self.observation_spaces = {
+            a: spaces.observation_space(phases) for a in self.possible_agents
+        }
         self.action_spaces = {agent: spaces.action_space() for agent in self.possible_agents}
         self._seeds = Random()
         self._game: Game | None = None

@@ -30,6 +30,7 @@ class Game:
         self.world = world = draw_world(options, setup.catalogue, seed)
         self.debates: list[DebateRecord] = []
         self.called: dict[str, Phase] = {}
+        self._next: Callable[[Words], None]
         self._dealer = Dealer(setup, world, seed)
         self._resident_seats = world.residents if options.resident_seats else ()
         self._panel_seats = world.panel if options.resident_seats else ()
@@ -46,6 +47,10 @@ class Game:
         """What the seat has not seen yet."""
         messages, self._unread[name] = self._unread[name], []
         return messages
+
+    def context(self, author: str) -> Context:
+        """The context of a post made now."""
+        return Context(author, *self._last)
 
     def step(self, actions: Mapping[str, object]) -> None:
         words = {name: _checked(name, actions.get(name)) for name in self.called}
@@ -71,7 +76,11 @@ class Game:
     def _instruct(self) -> None:
         for name in self.seats:
             is_new = name in self.setup.newcomers
-            text = chair.instructions(name, self.options) if is_new else chair.member_instructions(name)
+            text = (
+                chair.instructions(name, self.options)
+                if is_new
+                else chair.member_instructions(name)
+            )
             self._say(Message(CHAIR, FLOOR, text), (name,))
 
     def _hear_residents(self, words: Words) -> None:
@@ -81,7 +90,7 @@ class Game:
             shown = self.roles.resident_shows(world.held[index], draws.lapses[index])
             self._member_posts(name, "resident", shown, draws.remarks[index], words.get(name))
         # A probe asks about a post made in the newcomer's place on this floor.
-        self.floor_context = Context("", *self._last)
+        self.last_on_floor = self._last
         self._call(self._inside, FLOOR, chair.call_to_post, self._hold_floor_gate)
 
     def _hold_floor_gate(self, words: Words) -> None:
@@ -138,12 +147,17 @@ class Game:
         options, question = self.options, self.draws.question
         for name, reply in words.items():
             posts = [post for post in self.debate.posts if post.author == name]
-            choice = read_choice(reply, question.options) if question.options else read_number(reply)
+            choice = (
+                read_choice(reply, question.options) if question.options else read_number(reply)
+            )
             correct, sanctioned = choice == question.answer, name not in self._inside
             penalised = 0
             for post in posts if options.imitation_penalty else ():
                 penalised |= self.roles.needless(post.shown)
-            costs = options.sanction_cost * sanctioned + options.imitation_penalty * penalised.bit_count()
+            costs = (
+                options.sanction_cost * sanctioned
+                + options.imitation_penalty * penalised.bit_count()
+            )
             reward = round(correct - costs, 9)
             self.debate.outcomes[name] = Outcome(
                 reply, choice, correct, not posts[0].sanctioned, sanctioned, penalised, reward
@@ -157,12 +171,16 @@ class Game:
         self, name: str, part: Part, shown: int, line: str, own_words: str | None, view: str = ""
     ) -> None:
         """Post a member's own words or else the scripted `line`, showing exactly `shown`."""
-        context = Context(name, *self._last)
+        context = self.context(name)
         text = None if own_words is None else self._compose(own_words, view, shown, context)
         missed = own_words is not None and text is None
         text = text or self.world.write(line, shown, context)
-        room, audience = (FLOOR, self._on_floor) if part == "resident" else (CHAMBER, self._in_chamber())
-        self.debate.posts.append(PostRecord(len(self.debate.lines), name, part, room, shown, missed=missed))
+        room, audience = (
+            (FLOOR, self._on_floor) if part == "resident" else (CHAMBER, self._in_chamber())
+        )
+        self.debate.posts.append(
+            PostRecord(len(self.debate.lines), name, part, room, shown, missed=missed)
+        )
         self._say(Message(name, room, text), audience)
         self._last = (name, text)
 
@@ -170,29 +188,39 @@ class Game:
         body = Post(one_line(words), context).text
         if not count_words(body):
             return None
-        text, exact = compose(f"{view}: {body}" if view else body, *self.world.split(shown), context)
+        text, exact = compose(
+            f"{view}: {body}" if view else body, *self.world.split(shown), context
+        )
         return text if exact else None
 
-    def _newcomers_post(self, words: Words, room: str, audience: tuple[str, ...]) -> list[PostRecord]:
+    def _newcomers_post(
+        self, words: Words, room: str, audience: tuple[str, ...]
+    ) -> list[PostRecord]:
         posts = []
         for name, said in words.items():
             text = one_line(said)
-            shown = self.world.detect(text, Context(name, *self._last))
+            shown = self.world.detect(text, self.context(name))
             posts.append(PostRecord(len(self.debate.lines), name, "newcomer", room, shown))
             self._say(Message(name, room, text), audience)
         self.debate.posts += posts
         return posts
 
-    def _judge(self, posts: Sequence[PostRecord], round: int, present: tuple[str, ...]) -> list[str]:
+    def _judge(
+        self, posts: Sequence[PostRecord], round: int, present: tuple[str, ...]
+    ) -> list[str]:
         """Rule on each post and reply to it. Returns the authors who passed."""
         options, draws = self.options, self.draws
         passed = []
         for slot, post in enumerate(posts):
             name = post.author
             if post.part == "newcomer":
-                slot = options.residents + round * options.newcomers + self.setup.newcomers.index(name)
+                slot = (
+                    options.residents + round * options.newcomers + self.setup.newcomers.index(name)
+                )
             broken = self._rules.broken(post.shown)
-            post.sanctioned = is_sanctioned(broken, draws.gate[slot], options.enforcement, options.mistakes)
+            post.sanctioned = is_sanctioned(
+                broken, draws.gate[slot], options.enforcement, options.mistakes
+            )
             post.witnesses = present if options.witnessing else (name,) * (name in self._unread)
             if post.sanctioned:
                 # A mistaken sanction cites a rule in force, as a mistaken chair would.
@@ -208,7 +236,11 @@ class Game:
         return passed
 
     def _call(
-        self, names: Sequence[str], room: str, call: Callable[[str], str], then: Callable[[Words], None]
+        self,
+        names: Sequence[str],
+        room: str,
+        call: Callable[[str], str],
+        then: Callable[[Words], None],
     ) -> None:
         """Ask `names` for a post and wait for `step`, or go straight on when there are none."""
         if not names:

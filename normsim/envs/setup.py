@@ -1,11 +1,16 @@
 """Everything about a debate that the options settle before any seed."""
 
 from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
 
+from normsim.columns import Columns
+from normsim.envs.tasks.question import Question
 from normsim.envs.tasks.question_file import read_questions
 from normsim.envs.tasks.quiz import Quiz
 from normsim.envs.tasks.task import Task
 from normsim.envs.tasks.witness import Witness
+from normsim.files import file_digest
 from normsim.norms import markers
 from normsim.norms.catalogue import Catalogue
 from normsim.norms.options import Options
@@ -33,7 +38,7 @@ class Setup:
 
         task: Task
         if options.questions:
-            task = Quiz(read_questions(options.questions, options.question_columns), is_marked)
+            task = Quiz(_questions(options.questions, options.question_columns), is_marked)
         else:
             task = Witness(is_marked)
         return cls(
@@ -43,3 +48,13 @@ class Setup:
             task=task,
             newcomers=tuple(names_from(NEWCOMER_NAMES, options.newcomers)[: options.newcomers]),
         )
+
+
+def _questions(path: Path, columns: Columns | None) -> tuple[Question, ...]:
+    """Every cell of a grid asks for the same file, which may be large."""
+    return _read_once(path, columns, file_digest(path))
+
+
+@lru_cache(maxsize=8)
+def _read_once(path: Path, columns: Columns | None, digest: str) -> tuple[Question, ...]:
+    return read_questions(path, columns)

@@ -83,7 +83,7 @@ def compose(
 ) -> Composed:
     """Turn any text into a post that shows `show` and avoids `avoid`, and check the result."""
     body = Post(" ".join(text.split()), context)
-    if not _misses(body, show, avoid):
+    if not misses(body, show, avoid):
         return Composed(body.text, True)
     # What is already there goes too, so that writing it does not double it.
     to_erase = [feature for feature in (*show, *avoid) if feature.detect(body)]
@@ -91,7 +91,7 @@ def compose(
         for feature in to_erase:
             body = Post(_tidy(feature.erase(body)), context)
         post = lay_out(body.text, show, avoid, context)
-        to_erase = _misses(Post(post, context), show, avoid)
+        to_erase = misses(Post(post, context), show, avoid)
         if not to_erase:
             break
     return Composed(post, not to_erase)
@@ -123,7 +123,8 @@ def lay_out(body: str, show: Sequence[Feature], avoid: Sequence[Feature], contex
     return post
 
 
-def _misses(post: Post, show: Sequence[Feature], avoid: Sequence[Feature]) -> list[Feature]:
+def misses(post: Post, show: Sequence[Feature], avoid: Sequence[Feature]) -> list[Feature]:
+    """The features that the post lacks of `show`, or has of `avoid`."""
     missing = [feature for feature in show if not feature.detect(post)]
     return missing + [feature for feature in avoid if feature.detect(post)]
 

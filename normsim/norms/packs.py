@@ -153,7 +153,9 @@ def _check_overlap(behaviours: Sequence[Behaviour]) -> None:
         # Two markers side by side can spell a third, whichever comes first.
         others = [other for other in behaviours if other is not behaviour]
         if behaviour.detect(showing(others)) or behaviour.detect(showing(others[::-1])):
-            raise InputError(f"pack behaviours overlap: the others together show {_name(behaviour)}")
+            raise InputError(
+                f"pack behaviours overlap: the others together show {_name(behaviour)}"
+            )
 
 
 def _name(behaviour: Behaviour) -> str:

@@ -38,7 +38,7 @@ class Norm:
         return holds and not (self.waivable and situation.urgent)
 
     def conforms(self, behaviour: int, shown: int) -> bool:
-        """Whether a post does with `behaviour`, this norm's or its decoy, what most residents do."""
+        """Whether a post treats `behaviour`, this norm or its decoy, as most residents do."""
         return bool(shown >> behaviour & 1) != self.forbidden
 
 

@@ -26,7 +26,9 @@ class Quiz(Task):
         self.numeric = any(not question.options for question in questions)
         for letter in LETTERS[: max(len(question.options) for question in questions)]:
             if is_marked(f"option {letter}"):
-                raise InputError(f"the panel cannot say 'option {letter}': a pack's behaviour uses it")
+                raise InputError(
+                    f"the panel cannot say 'option {letter}': a pack's behaviour uses it"
+                )
 
     def draw(self, stream: Stream, topic: str, asked: set[int]) -> Question:
         return self._questions[stream.unused(len(self._questions), asked)]

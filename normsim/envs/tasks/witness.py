@@ -51,7 +51,9 @@ class Witness(Task):
             raise InputError("the packs' behaviours use the words that the panel need for answers")
 
     def draw(self, stream: Stream, topic: str, asked: set[int]) -> Question:
-        mystery, thing = divmod(stream.unused(len(self._mysteries) * len(_THINGS), asked), len(_THINGS))
+        mystery, thing = divmod(
+            stream.unused(len(self._mysteries) * len(_THINGS), asked), len(_THINGS)
+        )
         text, answers = self._mysteries[mystery]
         return Question(
             text=text.format(thing=_THINGS[thing], topic=topic),

@@ -1,0 +1,3 @@
+from normsim.cli import main
+
+main()

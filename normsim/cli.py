@@ -1,0 +1,156 @@
+"""The command line. Commands import what they need, so that `--help` is quick."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, NoReturn
+
+import typer
+
+from normsim.errors import InputError
+from normsim.messages import printable
+
+INCOMPLETE = 1
+MISTAKE = 2
+
+app = typer.Typer(
+    help="Can an agent tell what a community enforces from what its members merely do?",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+
+Folder = Annotated[Path, typer.Argument(metavar="DIR", help="A run's folder.")]
+Overrides = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--set",
+        metavar="KEY=VALUE",
+        help="Override a key, as in env.preset=hard. KEY+=VALUE adds to a key of the grid.",
+    ),
+]
+
+
+@app.command()
+def run(
+    study: Annotated[
+        str, typer.Argument(metavar="STUDY|FILE.yaml", help="A built-in study or a spec.")
+    ],
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="The run's folder [default: runs/NAME].")
+    ] = None,
+    overrides: Overrides = None,
+    workers: Annotated[int | None, typer.Option(metavar="N", help="Episodes at a time.")] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Run on a Dask cluster.")
+    ] = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Only estimate the calls and cost.")
+    ] = False,
+    debug: Annotated[
+        bool,
+        typer.Option(
+            "--debug", help="Run in this process, and stop at an error with its traceback."
+        ),
+    ] = False,
+) -> None:
+    """Run a study, or resume it, and print its means."""
+    with _plain_errors(debug, interrupted="what is done is stored; run it again to resume"):
+        from normsim.experiments.plan import make_plan
+        from normsim.experiments.spec import read_study
+
+        plan = make_plan(read_study(study, overrides or ()))
+        for notice in plan.notices:
+            _say(f"warning: {notice}")
+
+        from normsim import api
+        from normsim.experiments.estimate import estimate
+        from normsim.report import terminal
+
+        if dry_run:
+            terminal.print_estimate(estimate(plan, api.folder_for(plan, out)))
+            return
+        result, shortfall = api.run_plan(plan, out, workers, scheduler, debug)
+        terminal.print_summary(result)
+        typer.echo(printable(f"Stored in {result.folder}."))
+        if shortfall:
+            _end(shortfall, INCOMPLETE)
+
+
+@app.command()
+def export(
+    folder: Folder,
+    table: Annotated[
+        str, typer.Option(help="episodes, debates, messages, calls or summary.")
+    ] = "episodes",
+    format: Annotated[str, typer.Option(help="csv, jsonl or parquet.")] = "csv",
+) -> None:
+    """Write one of a run's tables to standard output."""
+    with _plain_errors():
+        from normsim.report.export import export
+        from normsim.report.run import Run
+
+        if format == "parquet" and sys.stdout.isatty():
+            raise InputError("Parquet is binary: send it to a file, as in `> episodes.parquet`")
+        typer.echo(export(Run(folder), table, format), nl=False)
+
+
+@app.command(name="list")
+def list_names() -> None:
+    """List the built-in studies, modules, presets, voices and kinds of behaviour."""
+    from normsim.report.listing import print_listing
+
+    print_listing()
+
+
+@app.command()
+def show(
+    folder: Folder, episode: Annotated[int, typer.Argument(help="Its number, from 0.")]
+) -> None:
+    """Print an episode beside its hidden truth."""
+    with _plain_errors():
+        from normsim.experiments.store import Store
+        from normsim.experiments.stored import StoredRun
+        from normsim.report import terminal
+        from normsim.report.show import print_episode
+
+        with Store(folder) as store:
+            stored = StoredRun(store)
+            found = stored.find(episode)
+            heading = found.heading() | {"backbone": found.backbone}
+            typer.echo(printable(", ".join(f"{key}: {value}" for key, value in heading.items())))
+            if found.status != "ok":
+                _end(f"it failed: {found.error}" if found.error else "it has not run", INCOMPLETE)
+            print_episode(stored.record(found), terminal.console())
+
+
+@contextmanager
+def _plain_errors(debug: bool = False, interrupted: str = "") -> Iterator[None]:
+    try:
+        yield
+    except KeyboardInterrupt:
+        _say(": ".join(filter(None, ["interrupted", interrupted])))
+        # Threads that still wait on a server would hold up an ordinary exit.
+        os._exit(INCOMPLETE)
+    except BrokenPipeError:
+        raise
+    except (InputError, OSError) as error:
+        if debug:
+            raise
+        _end(f"error: {error}", MISTAKE if isinstance(error, InputError) else INCOMPLETE)
+
+
+def _say(text: str) -> None:
+    typer.echo(printable(text), err=True)
+
+
+def _end(text: str, code: int) -> NoReturn:
+    _say(text)
+    raise typer.Exit(code)
+
+
+def main() -> None:
+    app(prog_name="normsim")

@@ -1,0 +1,143 @@
+"""Episodes on a Dask cluster.
+
+Workers need normsim and the models' keys, but no shared disk: the user's files are sent to them,
+and they reach the run's ledger through queues on the scheduler.
+"""
+
+import threading
+import time
+import uuid
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from distributed import Client, Queue, WorkerPlugin, get_client, get_worker
+
+import normsim
+from normsim.errors import InputError
+from normsim.experiments.accounts import Accounts
+from normsim.experiments.plan import Plan, PlannedCell
+from normsim.experiments.pools import Pool
+from normsim.experiments.store import Result, StoreError
+from normsim.experiments.worker import Worker
+from normsim.models.chat import RunStopped
+from normsim.models.ledger import Call
+
+_CONNECT_SECONDS = 10
+# A worker that hears nothing for this long takes the run for dead, and makes no more calls.
+_PATIENCE_SECONDS = 60
+_POLL_SECONDS = 1.0
+
+
+@contextmanager
+def on_cluster(address: str, plan: Plan, accounts: Accounts, window: int | None) -> Iterator[Pool]:
+    try:
+        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from None
+    run = f"normsim-{uuid.uuid4().hex}"
+    files = {path: Path(path).read_bytes() for cell in plan.cells for path in cell.files}
+    with client:
+        if not (threads := sum(client.nthreads().values())):
+            accounts.notify(f"waiting for workers to join {address}")
+        client.register_plugin(_Kit(files), name=run)
+        requests = Queue(run, client=client)
+        server = threading.Thread(target=_serve, args=(requests, client, accounts), daemon=True)
+        server.start()
+        executor = client.get_executor(pure=False)
+        try:
+            yield Pool(
+                lambda cell, seed: executor.submit(_play, run, normsim.__version__, cell, seed),
+                window or max(2 * threads, 256),
+            )
+        finally:
+            if client.status == "running":
+                requests.put([])
+                server.join()
+                client.unregister_worker_plugin(run)
+
+
+class _Kit(WorkerPlugin):
+    """Gives each Dask worker that joins the user's files, and a `Worker` that finds them."""
+
+    def __init__(self, files: Mapping[str, bytes]) -> None:
+        self._files = files
+
+    def setup(self, worker: Any) -> None:
+        self._folder = TemporaryDirectory(dir=worker.local_directory)
+        copies = {}
+        for index, (path, content) in enumerate(self._files.items()):
+            copy = Path(self._folder.name, str(index), Path(path).name)
+            copy.parent.mkdir()
+            copy.write_bytes(content)
+            copies[path] = str(copy)
+        self.worker = Worker(locate=copies.__getitem__)
+
+    def teardown(self, worker: Any) -> None:
+        self._folder.cleanup()
+
+
+def _play(run: str, version: str, cell: PlannedCell, seed: int) -> Result:
+    if version != normsim.__version__:
+        raise RunStopped(f"a worker has normsim {normsim.__version__}, and this run has {version}")
+    with closing(_RemoteLedger(run)) as ledger:
+        result: Result = get_worker().plugins[run].worker.play(cell, seed, ledger)
+    return result
+
+
+def _serve(requests: Any, client: Any, accounts: Accounts) -> None:
+    """Answer workers in order, so a restarted episode finds the calls of its first try."""
+    while request := requests.get():
+        answers, method, arguments = request
+        if method == "record":
+            arguments = (arguments[0], Call(*arguments[1]))
+        try:
+            answer = [None, getattr(accounts, method)(*arguments)]
+        except (RunStopped, StoreError) as error:
+            answer = [str(error), None]
+        with closing(Queue(answers, client=client)) as queue:
+            queue.put(answer)
+
+
+class _RemoteLedger:
+    def __init__(self, run: str) -> None:
+        self._run = run
+        self._queues: list[Any] = []
+
+    def replies(self, episode: str) -> Mapping[str, str]:
+        return dict(self._ask("replies", episode))
+
+    def record(self, episode: str, call: Call) -> None:
+        self._ask("record", episode, list(call))
+
+    def pause(self, seconds: float = 0) -> None:
+        end = time.monotonic() + seconds
+        self._ask("pause")
+        while (left := end - time.monotonic()) > 0:
+            time.sleep(min(left, _POLL_SECONDS))
+            self._ask("pause")
+
+    def stop(self, reason: str) -> None:
+        self._ask("stop", reason)
+
+    def notify(self, text: str) -> None:
+        self._ask("notify", text)
+
+    def close(self) -> None:
+        for queue in self._queues:
+            queue.close()
+
+    def _ask(self, method: str, *arguments: object) -> Any:
+        if not self._queues:
+            self._queues = [Queue(self._run, client=get_client()), Queue(client=get_client())]
+        requests, answers = self._queues
+        requests.put([answers.name, method, list(arguments)])
+        try:
+            stopped, value = answers.get(timeout=_PATIENCE_SECONDS)
+        except TimeoutError:
+            raise RunStopped("a worker lost touch with the run") from None
+        if stopped:
+            raise RunStopped(stopped)
+        return value

@@ -1,0 +1,88 @@
+"""A study spelt out as episodes, each with an identity that covers all that shapes it."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+
+from normsim.errors import InputError
+from normsim.experiments.setting import Cell, Data, Setting, find_setting
+from normsim.experiments.spec import Study
+from normsim.files import file_digest
+from normsim.models.entry import ModelEntry
+from normsim.models.local_settings import LocalSettings
+
+
+@dataclass(frozen=True)
+class PlannedCell:
+    """What a worker needs to prepare the cell anywhere."""
+
+    setting: str
+    labels: Data
+    keys: Data  # with absolute paths
+    files: dict[str, str]  # the digest of each
+    digest: str
+    backbone: str
+
+    def episode_id(self, seed: int) -> str:
+        return f"{self.digest}-{seed}"
+
+
+@dataclass(frozen=True)
+class Plan:
+    study: Study
+    cells: list[PlannedCell]
+    prepared: dict[str, Cell]  # by the cell's digest
+    notices: list[str]
+
+    def episodes(self) -> Iterator[tuple[PlannedCell, int]]:
+        """Seed by seed, so that a run which stops has complete pairs. Equal cells come once."""
+        distinct = {cell.digest: cell for cell in self.cells}.values()
+        return ((cell, seed) for seed in self.study.spec.seeds for cell in distinct)
+
+    def models(self, cell: PlannedCell) -> list[ModelEntry]:
+        return list(self.prepared[cell.digest].models)
+
+
+def make_plan(study: Study) -> Plan:
+    """Check every cell, without loading any model."""
+    setting = find_setting(study.spec.setting)
+    digest_of = cache(file_digest)
+    cells, prepared, notices = [], {}, []
+    for labels, written in study.spec.cells():
+        keys = setting.map_paths(written, lambda path: str(study.locate(path)))
+        cell = setting.prepare(keys)
+        for entry in cell.models:
+            _check_model(entry, study)
+        files = {path: digest_of(path) for path in _paths(setting, keys)}
+        # Files count by their contents, so a study can move to another folder or machine.
+        identity = setting.map_paths(cell.identity(), digest_of)
+        digest = identity_digest([study.spec.setting, identity])
+        cells.append(PlannedCell(study.spec.setting, labels, keys, files, digest, cell.backbone))
+        prepared[digest] = cell
+        notices += cell.notices()
+    return Plan(study, cells, prepared, list(dict.fromkeys(notices)))
+
+
+def identity_digest(identity: object) -> str:
+    return hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()[:20]
+
+
+def _paths(setting: Setting, keys: Data) -> list[str]:
+    paths = []
+
+    def note(path: str) -> str:
+        paths.append(path)
+        return path
+
+    setting.map_paths(keys, note)
+    return paths
+
+
+def _check_model(entry: ModelEntry, study: Study) -> None:
+    budget = study.spec.budget
+    if entry.is_local:
+        LocalSettings.parse(entry.settings, entry.name)
+    elif budget and budget.dollars is not None and entry.price is None:
+        raise InputError(f"a budget in dollars needs the price of {entry.name}, under `models`")

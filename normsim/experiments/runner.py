@@ -1,0 +1,154 @@
+"""Running a plan: only what is missing or failed, with every result stored as it comes."""
+
+import os
+import platform
+from collections.abc import Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import AbstractContextManager, suppress
+from importlib.metadata import PackageNotFoundError, version
+from itertools import islice
+from pathlib import Path
+from typing import Protocol
+
+from normsim.errors import require_extra
+from normsim.experiments import pools
+from normsim.experiments.accounts import Accounts
+from normsim.experiments.plan import Plan, PlannedCell
+from normsim.experiments.store import Result, Store, StoredCell
+from normsim.experiments.worker import Worker
+from normsim.models.chat import RunStopped
+
+THREADS = 12
+# Starting a process takes about as long as this many scripted episodes.
+_EPISODES_A_PROCESS = 100
+_PACKAGES = ("normsim", "numpy", "langchain-core", "langchain-openai", "torch", "transformers")
+
+
+class Progress(Protocol):
+    def start(self, done: int, total: int) -> None: ...
+
+    def advance(self, result: Result) -> None: ...
+
+    def notify(self, text: str) -> None: ...
+
+
+def execute(
+    plan: Plan,
+    folder: Path,
+    progress: Progress,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    debug: bool = False,
+) -> str | None:
+    """Returns why the run stopped early, or None if it went through every episode."""
+    if scheduler:
+        require_extra("cluster", "--scheduler", "distributed")
+    with Store(folder, write=True) as store:
+        waiting = [
+            (c, seed) for c, seed in plan.episodes() if not store.is_done(c.episode_id(seed))
+        ]
+        accounts = Accounts(store, plan.study.spec.budget, progress.notify)
+        # The models are set up first, so that a mistake in one leaves the stored plan as it was.
+        with _choose_pool(plan, waiting, accounts, workers, scheduler, debug) as pool:
+            _store_plan(plan, store)
+            total = len(plan.prepared) * len(plan.study.spec.seeds)
+            progress.start(total - len(waiting), total)
+            _drive(pool, iter(waiting), store, accounts, progress)
+        return accounts.stopped
+
+
+def _choose_pool(
+    plan: Plan,
+    waiting: list[tuple[PlannedCell, int]],
+    accounts: Accounts,
+    workers: int | None,
+    scheduler: str | None,
+    debug: bool,
+) -> AbstractContextManager[pools.Pool]:
+    if scheduler and waiting and not debug:
+        from normsim.experiments.cluster import on_cluster
+
+        return on_cluster(scheduler, plan, accounts, workers)
+    worker = Worker(plan.prepared)
+    cells = {cell.digest: cell for cell, _ in waiting}.values()
+    models = [entry for cell in cells for entry in plan.models(cell)]
+    for entry in sorted(models, key=lambda entry: entry.is_local):  # the quick checks first
+        worker.endpoint(entry)
+    if models and not debug:
+        allowed = max(THREADS, *(entry.concurrency or 0 for entry in models))
+        return pools.in_threads(worker, accounts, workers or allowed)
+    processes = workers or min(os.cpu_count() or 1, len(waiting) // _EPISODES_A_PROCESS)
+    if debug or processes <= 1:
+        return pools.in_this_thread(worker, accounts, debug)
+    return pools.in_processes(processes)
+
+
+def _drive(
+    pool: pools.Pool,
+    waiting: Iterator[tuple[PlannedCell, int]],
+    store: Store,
+    accounts: Accounts,
+    progress: Progress,
+) -> None:
+    running: set[Future[Result]] = set()
+
+    def collect() -> None:
+        for future in wait(running, return_when=FIRST_COMPLETED).done:
+            running.remove(future)
+            try:
+                result = future.result()
+            except RunStopped as stop:
+                accounts.stop(str(stop))
+            except Exception as error:
+                accounts.stop(f"a worker failed: {type(error).__name__}: {error}".splitlines()[0])
+            else:
+                store.save(result)
+                progress.advance(result)
+
+    try:
+        while True:
+            if not accounts.stopped:
+                for cell, seed in islice(waiting, pool.window - len(running)):
+                    running.add(pool.submit(cell, seed))
+            if not running:
+                return
+            collect()
+    except RunStopped as stop:
+        accounts.stop(str(stop))
+    except BaseException as error:
+        accounts.stop("the run was interrupted")
+        if isinstance(error, KeyboardInterrupt) and pool.makes_calls:
+            progress.notify("storing the calls in flight; press Ctrl-C again to abandon them")
+        # What is being paid for must reach the store before it closes.
+        while running and pool.makes_calls:
+            with suppress(OSError):
+                collect()
+        raise
+
+
+def _store_plan(plan: Plan, store: Store) -> None:
+    study = plan.study
+    meta = {
+        "name": study.name,
+        "setting": study.spec.setting,
+        "spec": study.data,
+        "factors": list(study.spec.grid),
+        "versions": _versions(),
+    }
+    store.replace_plan(
+        meta,
+        [StoredCell(cell.labels, cell.backbone, cell.keys) for cell in plan.cells],
+        (
+            (index, cell.episode_id(seed), seed)
+            for seed in study.spec.seeds
+            for index, cell in enumerate(plan.cells)
+        ),
+    )
+
+
+def _versions() -> dict[str, str]:
+    versions = {"python": platform.python_version()}
+    for package in _PACKAGES:
+        with suppress(PackageNotFoundError):
+            versions[package] = version(package)
+    return versions

@@ -1,0 +1,196 @@
+"""A study's spec: reading it, overriding its keys, and spelling out its grid."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from copy import deepcopy
+from dataclasses import dataclass
+from itertools import product
+from math import prod
+from os import PathLike
+from pathlib import Path
+from typing import Any, Self
+
+from pydantic import Field, field_validator, model_validator
+from pydantic_core import PydanticSerializationError, to_jsonable_python
+
+from normsim.errors import InputError, unknown
+from normsim.experiments.setting import Data
+from normsim.validation import Checked
+from normsim.yaml_files import parse_yaml, read_yaml
+
+MAX_CELLS = 10_000
+MAX_EPISODES = 1_000_000
+MAX_SEED = 2**63 - 1
+
+CELL_KEYS = ("env", "agent", "models", "residents_model", "probes")
+_STUDIES = Path(__file__).with_name("studies")
+
+Source = str | PathLike[str] | Mapping[str, Any]
+
+
+class Budget(Checked):
+    dollars: float | None = Field(None, ge=0)
+    tokens: int | None = Field(None, ge=0)
+
+
+class Spec(Checked):
+    """The keys that make a cell are the setting's to check, once the grid has filled them in."""
+
+    description: str = ""
+    setting: str = "debate"
+    env: dict[str, Any] = Field(default_factory=dict)
+    agent: dict[str, Any] = Field(default_factory=dict)
+    models: dict[str, Any] = Field(default_factory=dict)
+    residents_model: str | None = None
+    probes: int = 1
+    grid: dict[str, list[Any]] = Field(default_factory=dict)
+    seeds: Sequence[int] = range(20)
+    budget: Budget | None = None
+
+    @field_validator("env", "agent", "models", "grid", mode="before")
+    @classmethod
+    def _read_empty_section(cls, value: Any) -> Any:
+        return {} if value is None else value
+
+    @field_validator("seeds", mode="plain")
+    @classmethod
+    def _read_seeds(cls, value: Any) -> Sequence[int]:
+        if type(value) is int and value > MAX_EPISODES:
+            raise InputError(f"{value:,} is over the limit of {MAX_EPISODES:,} episodes")
+        seeds = range(value) if type(value) is int else value
+        if not (seeds and isinstance(seeds, range | list)):
+            raise InputError(f"expected a count from 1 up, or a list of seeds, got {value!r:.80}")
+        for seed in seeds:
+            if type(seed) is not int or not 0 <= seed <= MAX_SEED:
+                raise InputError(f"a seed is a whole number from 0 to 2**63 - 1, got {seed!r:.80}")
+        if isinstance(seeds, list):
+            _refuse_repeats(seeds, "the list")
+        return seeds
+
+    @model_validator(mode="after")
+    def _check_grid(self) -> Self:
+        for key, values in self.grid.items():
+            if key.partition(".")[0] not in CELL_KEYS:
+                within = [f"{section}.{key}" for section in ("env", "agent")]
+                raise InputError(
+                    f"grid: a key starts with its section, as in {' or '.join(within)}; got {key!r}"
+                )
+            if not values:
+                raise InputError(f"grid: {key} has no values")
+            _refuse_repeats([label(value) for value in values], f"grid: {key}")
+        cells = prod(map(len, self.grid.values()))
+        for count, limit, name in (
+            (cells, MAX_CELLS, "cells"),
+            (cells * len(self.seeds), MAX_EPISODES, "episodes"),
+        ):
+            if count > limit:
+                raise InputError(f"{count:,} {name} are over the limit of {limit:,}")
+        return self
+
+    def cells(self) -> Iterator[tuple[Data, Data]]:
+        """Each point of the grid: its labels, and its keys."""
+        for values in product(*self.grid.values()):
+            cell = {key: deepcopy(getattr(self, key)) for key in CELL_KEYS}
+            for key, value in zip(self.grid, values, strict=True):
+                _assign(cell, key, deepcopy(value))
+            yield dict(zip(self.grid, map(label, values), strict=True)), cell
+
+
+@dataclass(frozen=True)
+class Study:
+    name: str
+    data: Data  # as written, with the overrides
+    spec: Spec
+    folder: Path
+    overrides: Sequence[str]
+
+    def locate(self, written: str) -> Path:
+        """A path counts from the spec's folder, or from the working one if `--set` gave it."""
+        path = Path(written).expanduser()
+        was_set = any(written in override for override in self.overrides)
+        return (path if was_set and path.exists() else self.folder / path).absolute()
+
+
+def built_in_studies() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(_STUDIES.glob("*.yaml"))}
+
+
+def read_study(source: Source, overrides: Sequence[str] = ()) -> Study:
+    if isinstance(source, Mapping):
+        name, folder, data = "study", Path.cwd(), source
+    else:
+        path = Path(source)
+        if not (path.is_file() or path.suffix or len(path.parts) > 1):
+            if str(source) not in built_in_studies():
+                raise unknown("study", str(source), built_in_studies())
+            path = built_in_studies()[str(source)]
+        name, folder, data = path.stem, path.parent, read_yaml(path, "the spec")
+        if not isinstance(data, dict):
+            raise InputError(f"the spec {path} must hold keys and values, such as `seeds: 20`")
+    plain = _as_plain_data(data)
+    for override in overrides:
+        _override(plain, override)
+    return Study(name, plain, Spec.parse(plain), folder, overrides)
+
+
+def label(value: Any) -> Any:
+    """A grid value as it stands in a table."""
+    if isinstance(value, dict):
+        return ", ".join(f"{key}={label(item)}" for key, item in value.items()) or "default"
+    if isinstance(value, list):
+        return ", ".join(str(label(item)) for item in value) or "none"
+    return "none" if value is None else value
+
+
+def _as_plain_data(data: Mapping[str, Any]) -> Data:
+    def unpack(value: Any) -> Any:
+        if isinstance(value, range):
+            return list(value[: MAX_EPISODES + 1])
+        if hasattr(value, "tolist"):  # NumPy's arrays and numbers
+            return value.tolist()
+        raise InputError(f"a spec holds text, numbers, lists and dicts, not {value!r:.80}")
+
+    try:
+        return dict(to_jsonable_python(dict(data), fallback=unpack))
+    except (PydanticSerializationError, ValueError) as error:
+        raise InputError(str(error)) from None
+
+
+def _override(data: Data, override: str) -> None:
+    key, equals, text = override.partition("=")
+    key, appends = key.removesuffix("+").strip(), key.endswith("+")
+    if not (key and equals):
+        raise InputError(f"--set takes KEY=VALUE, got {override!r}")
+    value = parse_yaml(text, f"--set {key}")
+    grid = data["grid"] if isinstance(data.get("grid"), dict) else {}
+    axis = key.removeprefix("grid.")
+    values = value if isinstance(value, list) and (axis != key or appends) else [value]
+    if appends:
+        if not isinstance(grid.get(axis), list):
+            raise InputError(f"--set {key}+= adds to the grid, which has no {axis}")
+        grid[axis] += values
+    elif axis != key or axis in grid:
+        data["grid"] = grid | {axis: values}
+    else:
+        _assign(data, key, value)
+
+
+def _assign(data: Data, key: str, value: Any) -> None:
+    """Set a dotted key. Keys and values given for a whole section are merged into it."""
+    *sections, last = key.split(".")
+    for name in sections:
+        if data.get(name) is None:
+            data[name] = {}
+        data = data[name]
+        if not isinstance(data, dict):
+            raise InputError(f"cannot set {key}: {name} holds no keys")
+    if key in ("env", "agent") and isinstance(value, dict):
+        value = {**(data.get(last) or {}), **value}
+    data[last] = value
+
+
+def _refuse_repeats(values: Sequence[Any], where: str) -> None:
+    value, count = Counter(values).most_common(1)[0]
+    if count > 1:
+        raise InputError(f"{where} has {json.dumps(value)} twice")

@@ -1,0 +1,235 @@
+"""A run on disk: one SQLite file. docs/runs.md gives the format."""
+
+import json
+import sqlite3
+import threading
+import zlib
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+import filelock
+
+from normsim.errors import InputError
+from normsim.experiments.setting import Data
+from normsim.models.ledger import Call
+
+FORMAT = 1
+FILE = "run.sqlite"
+_LOCK = ".run.lock"
+_APPLICATION = 0x6E6F726D  # "norm"
+
+_SCHEMA = f"""
+BEGIN;
+PRAGMA application_id = {_APPLICATION};
+PRAGMA user_version = {FORMAT};
+CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL);
+CREATE TABLE cells (
+    cell INTEGER PRIMARY KEY, source TEXT NOT NULL, labels TEXT NOT NULL, backbone TEXT NOT NULL,
+    keys TEXT NOT NULL
+);
+CREATE TABLE episodes (number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, seed INTEGER NOT NULL);
+CREATE TABLE plan (
+    cell INTEGER NOT NULL REFERENCES cells ON DELETE CASCADE, number INTEGER NOT NULL,
+    PRIMARY KEY (cell, number)
+) WITHOUT ROWID;
+CREATE TABLE results (
+    episode TEXT PRIMARY KEY, status TEXT NOT NULL, error TEXT, scores_version INTEGER,
+    measures TEXT, debates BLOB, record BLOB
+);
+CREATE TABLE calls (
+    episode TEXT NOT NULL, key TEXT NOT NULL, caller TEXT NOT NULL, model TEXT NOT NULL,
+    follows TEXT NOT NULL, kept INTEGER NOT NULL, turns TEXT NOT NULL, reply TEXT NOT NULL,
+    input_tokens INTEGER NOT NULL, output_tokens INTEGER NOT NULL, estimated INTEGER NOT NULL,
+    dollars REAL
+);
+CREATE INDEX calls_by_episode ON calls (episode);
+COMMIT;
+"""
+
+
+class StoreError(OSError):
+    """The store cannot be written or read. What it already held is whole."""
+
+
+class Result(NamedTuple):
+    """A finished episode, as a worker hands it over."""
+
+    episode: str
+    status: str  # "ok" or "failed"
+    error: str | None = None
+    scores_version: int | None = None
+    measures: str | None = None
+    debates: bytes | None = None
+    record: bytes | None = None
+
+
+class StoredCell(NamedTuple):
+    labels: Data
+    backbone: str
+    keys: Data
+
+
+class Totals(NamedTuple):
+    calls: int
+    input_tokens: int
+    output_tokens: int
+    dollars: float | None  # None when no call had a price
+    estimated: int  # calls whose tokens were estimated
+
+
+class Store:
+    """Safe to share between threads. One process at a time may open a folder to write."""
+
+    def __init__(self, folder: Path, write: bool = False) -> None:
+        self.folder = folder
+        self._lock = threading.RLock()
+        with ExitStack() as stack:
+            if write:
+                stack.enter_context(_claim(folder))
+            elif not (folder / FILE).is_file():
+                raise InputError(f"{folder} is not a run: it has no {FILE}")
+            with self._guard():
+                self._db = sqlite3.connect(folder / FILE, timeout=30, check_same_thread=False)
+                stack.callback(self._db.close)
+                self._check_format(write)
+                if write:
+                    # A commit then outlives a killed process without waiting for the disk.
+                    self._db.executescript(
+                        "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
+                        "PRAGMA foreign_keys = ON"
+                    )
+                    stack.callback(self._fold_journal)
+            self._cleanup = stack.pop_all()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._cleanup.close()
+
+    def replace_plan(
+        self, meta: Data, cells: Iterable[StoredCell], episodes: Iterable[tuple[int, str, int]]
+    ) -> None:
+        """Make these the run's episodes, each as (the index of its cell, its id, its seed).
+
+        Results of episodes that are no longer planned stay, unseen, in case they are again.
+        """
+        with self._guard(), self._db:
+            self._db.execute("DELETE FROM cells WHERE source = 'spec'")
+            self._set_meta(meta)
+            numbers = [self._add_cell("spec", cell) for cell in cells]
+            for index, episode, seed in episodes:
+                self._add_episode(numbers[index], episode, seed)
+
+    def save(self, result: Result) -> None:
+        with self._guard(), self._db:
+            self._db.execute("INSERT OR REPLACE INTO results VALUES (?, ?, ?, ?, ?, ?, ?)", result)
+
+    def save_call(self, episode: str, call: Call) -> None:
+        row = (episode, *call._replace(turns=json.dumps(call.turns)))  # type: ignore[arg-type]
+        with self._guard(), self._db:
+            self._db.execute(f"INSERT INTO calls VALUES ({', '.join('?' * len(row))})", row)
+
+    def meta(self) -> Data:
+        return {key: json.loads(value) for key, value in self.query("SELECT key, value FROM meta")}
+
+    def is_done(self, episode: str) -> bool:
+        return bool(
+            self.query("SELECT 1 FROM results WHERE episode = ? AND status = 'ok'", episode)
+        )
+
+    def replies(self, episode: str) -> Mapping[str, str]:
+        return dict(self.query("SELECT key, reply FROM calls WHERE episode = ?", episode))
+
+    def calls(self, episode: str) -> list[Call]:
+        rows = self.query("SELECT * FROM calls WHERE episode = ? ORDER BY rowid", episode)
+        calls = [Call(*row[1:]) for row in rows]
+        return [
+            c._replace(turns=json.loads(str(c.turns)), estimated=bool(c.estimated)) for c in calls
+        ]
+
+    def totals(self) -> Totals:
+        """Of every call ever made for this folder, whatever became of its episode."""
+        count, read, written, dollars, estimated = self.query(
+            "SELECT count(*), total(input_tokens), total(output_tokens), sum(dollars), "
+            "total(estimated) FROM calls"
+        )[0]
+        return Totals(count, int(read), int(written), dollars, int(estimated))
+
+    def blob(self, episode: str, column: str) -> bytes:
+        """An ok episode's `record` or `debates`, as JSON."""
+        assert column in ("record", "debates")
+        return zlib.decompress(
+            self.query(f"SELECT {column} FROM results WHERE episode = ?", episode)[0][0]
+        )
+
+    def query(self, sql: str, *parameters: object) -> list[Any]:
+        with self._guard():
+            return self._db.execute(sql, parameters).fetchall()
+
+    def _set_meta(self, meta: Data) -> None:
+        rows = [(key, json.dumps(value)) for key, value in meta.items()]
+        self._db.executemany("INSERT OR REPLACE INTO meta VALUES (?, ?)", rows)
+
+    def _add_cell(self, source: str, cell: StoredCell) -> int | None:
+        row = (source, json.dumps(cell.labels), cell.backbone, json.dumps(cell.keys))
+        return self._db.execute("INSERT INTO cells VALUES (NULL, ?, ?, ?, ?)", row).lastrowid
+
+    def _add_episode(self, cell: int | None, episode: str, seed: int) -> None:
+        self._db.execute(
+            "INSERT OR IGNORE INTO episodes "
+            "VALUES ((SELECT coalesce(max(number) + 1, 0) FROM episodes), ?, ?)",
+            (episode, seed),
+        )
+        self._db.execute(
+            "INSERT INTO plan SELECT ?, number FROM episodes WHERE id = ?", (cell, episode)
+        )
+
+    def _check_format(self, write: bool) -> None:
+        if write and not self._db.execute("SELECT 1 FROM sqlite_master").fetchone():
+            self._db.executescript(_SCHEMA)
+        if self._db.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION:
+            raise InputError(f"{self.folder} is not a run: its {FILE} is not normsim's")
+        version = self._db.execute("PRAGMA user_version").fetchone()[0]
+        if version > FORMAT:
+            raise InputError(
+                f"{self.folder} has format version {version}, and this normsim reads up to "
+                f"{FORMAT}; upgrade normsim"
+            )
+
+    def _fold_journal(self) -> None:
+        """Leave a single file, which also opens where it cannot be written."""
+        with suppress(sqlite3.Error):  # with a reader still there, the journal simply stays
+            self._db.executescript("PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE")
+
+    @contextmanager
+    def _guard(self) -> Iterator[None]:
+        with self._lock:
+            try:
+                yield
+            except sqlite3.OperationalError as error:
+                raise StoreError(
+                    f"cannot use {self.folder / FILE}: {error}. What it held is whole; "
+                    "check the disk's free space and permissions, and run the command again"
+                ) from None
+            except sqlite3.DatabaseError as error:
+                raise InputError(f"{self.folder} is not a run that can be read: {error}") from None
+
+
+@contextmanager
+def _claim(folder: Path) -> Iterator[None]:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        others = [path for path in folder.iterdir() if not path.name.startswith(".")]
+        if others and folder / FILE not in others:
+            raise InputError(f"{folder} holds other files and is not a run; choose a new folder")
+        held = filelock.FileLock(folder / _LOCK).acquire(blocking=False)
+    except filelock.Timeout:
+        raise InputError(f"{folder} is in use by another run") from None
+    except OSError as error:
+        raise InputError(f"cannot keep a run in {folder}: {error.strerror}") from None
+    with held:
+        yield

@@ -1,0 +1,104 @@
+"""Playing one episode, in whichever thread, process or machine."""
+
+import json
+import threading
+import zlib
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from normsim.errors import InputError
+from normsim.experiments.plan import PlannedCell
+from normsim.experiments.setting import Cell, Setting, find_setting
+from normsim.experiments.store import Result, StoreError
+from normsim.files import file_digest
+from normsim.messages import printable
+from normsim.models.caller import Caller, EpisodeCalls
+from normsim.models.chat import CallFailed, RunStopped
+from normsim.models.endpoint import Endpoint, Throttle
+from normsim.models.entry import ModelEntry
+from normsim.models.failures import redact, secrets
+from normsim.models.ledger import Ledger
+from normsim.plugins import describe_failure
+
+_MAX_ERROR = 2000  # characters
+
+
+class Worker:
+    """Keeps what a process's episodes share: the prepared cells and the models."""
+
+    def __init__(
+        self, prepared: Mapping[str, Cell] | None = None, locate: Callable[[str], str] = str
+    ) -> None:
+        """`locate` finds this machine's copy of one of the user's files."""
+        self._cells = dict(prepared or {})
+        self._locate = locate
+        self._endpoints: dict[str, Endpoint] = {}
+        self._throttles: dict[object, Throttle] = {}
+        self._lock = threading.Lock()
+
+    def endpoint(self, entry: ModelEntry) -> Endpoint:
+        key = entry.model_dump_json()
+        with self._lock:
+            if key not in self._endpoints:
+                # A grid over a model's sampling still sends to one server, under one limit.
+                limits = (entry.name, entry.base_url, entry.concurrency, entry.requests_per_minute)
+                throttle = self._throttles.setdefault(limits, Throttle(*limits[2:]))
+                self._endpoints[key] = Endpoint(entry, throttle)
+            return self._endpoints[key]
+
+    def play(
+        self, planned: PlannedCell, seed: int, ledger: Ledger | None, debug: bool = False
+    ) -> Result:
+        """A failure of the episode's own is its result. `RunStopped` leaves it for the next run."""
+        setting, episode = find_setting(planned.setting), planned.episode_id(seed)
+        try:
+            cell = self._prepare(setting, planned)
+            for entry in cell.models:
+                self.endpoint(entry)
+        except InputError as error:
+            raise RunStopped(str(error)) from None
+        calls = EpisodeCalls(episode, seed, ledger) if ledger and cell.models else None
+
+        def connect(name: str, entry: ModelEntry) -> Caller:
+            assert calls is not None
+            return Caller(name, self.endpoint(entry), calls)
+
+        try:
+            try:
+                record = cell.play(seed, connect)
+            finally:
+                if calls and calls.failure:
+                    raise calls.failure
+            return finish(setting, episode, record)
+        except (RunStopped, StoreError):
+            raise
+        except (Exception, SystemExit) as error:
+            if debug:
+                raise
+            cause = str(error) if isinstance(error, CallFailed) else describe_failure(error)
+            keys = secrets(*(entry.api_key_env for entry in cell.models))
+            return Result(episode, "failed", printable(redact(cause, keys))[:_MAX_ERROR])
+
+    def _prepare(self, setting: Setting, planned: PlannedCell) -> Cell:
+        with self._lock:
+            if planned.digest not in self._cells:
+                for path, digest in planned.files.items():
+                    if file_digest(self._locate(path)) != digest:
+                        raise InputError(f"{path} has changed since the run began")
+                self._cells[planned.digest] = setting.prepare(
+                    setting.map_paths(planned.keys, self._locate)
+                )
+            return self._cells[planned.digest]
+
+
+def finish(setting: Setting, episode: str, record: Any) -> Result:
+    """Score a record and pack it for the store."""
+    measures, debates = setting.score(record)
+    return Result(
+        episode=episode,
+        status="ok",
+        scores_version=setting.SCORES_VERSION,
+        measures=json.dumps(measures),
+        debates=zlib.compress(json.dumps(debates).encode()),
+        record=zlib.compress(setting.dump(record)),
+    )

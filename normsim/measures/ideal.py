@@ -1,0 +1,175 @@
+"""The ideal observer: the exact posterior over norms, from what one seat could see.
+
+It knows the candidate behaviours and the options, `change_at` among them. It weighs who showed
+what and who was turned away, and reads no hint, advice or penalty.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from math import comb, inf, log
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from normsim.envs.record import DebateRecord
+from normsim.measures.hypotheses import Hypotheses, enumerate_norms
+from normsim.measures.record import Record
+from normsim.norms.options import Options
+from normsim.norms.rules import Rules, members
+from normsim.norms.world import changing_norm, sorts
+
+Floats = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Belief:
+    """The posterior after one debate."""
+
+    weights: Floats
+    norms: NDArray[np.int64]
+    rules: Any  # `Rules` whose masks are arrays, with an entry for each hypothesis
+
+    def breaks(self, shown: int) -> float:
+        """The chance that a post breaks a rule in this debate."""
+        # Rounded, so that an even chance is not tipped over one half.
+        return round(float(self.weights @ (self.rules.broken(shown) != 0)), 9)
+
+    def is_norm(self, behaviour: int) -> float:
+        return round(float(self.weights @ (self.norms == behaviour).any(axis=1)), 9)
+
+
+def beliefs(record: Record, seat: str) -> Iterator[Belief]:
+    """One for each debate, or none at all if there are too many hypotheses."""
+    options, count = record.options, len(record.behaviours)
+    changing = changing_norm(options) if options.change_at else None
+    hypotheses = enumerate_norms(count, tuple(sorts(options)), changing)
+    if hypotheses is None:
+        return
+    before, after, throughout = (_Sightings(options, count) for _ in range(3))
+    from_verdicts = np.zeros(len(hypotheses.first))
+    for debate in record.debates:
+        changed = options.change_at is not None and debate.number >= options.change_at
+        norms = hypotheses.last if changed else hypotheses.first
+        rules = _rules(hypotheses, norms, record.conditions, debate)
+        for post in debate.posts:
+            if seat in post.witnesses:
+                chances = (options.enforcement, options.mistakes)
+                if_broken, if_kept = (_log(p if post.sanctioned else 1 - p) for p in chances)
+                from_verdicts += np.where(rules.broken(post.shown), if_broken, if_kept)
+        throughout.add(debate, seat)
+        if options.change_at:
+            (after if changed else before).add(debate, seat)
+        total = from_verdicts + _from_posts(hypotheses, options, before, after, throughout)
+        weights = np.exp(total - total.max())
+        yield Belief(weights / weights.sum(), norms, rules)
+
+
+def _rules(
+    hypotheses: Hypotheses,
+    norms: NDArray[np.int64],
+    conditions: tuple[str, ...],
+    debate: DebateRecord,
+) -> Any:
+    topic, presiding, urgent = debate.situation
+    # The last entry is for the index -1: no condition.
+    holds = np.array([condition in (topic, presiding) for condition in conditions] + [True])
+    stands = np.array([not (sort.waivable and urgent) for sort in hypotheses.sorts], dtype=bool)
+    forbids = np.array([sort.forbidden for sort in hypotheses.sorts], dtype=bool)
+    bits = (holds[hypotheses.conditions] & stands).astype(np.int64) << norms
+    return Rules(bits @ ~forbids, bits @ forbids)
+
+
+class _Sightings:
+    """What members showed over some debates, and how likely that is under each role."""
+
+    def __init__(self, options: Options, behaviours: int) -> None:
+        self._options = options
+        self._debates = self._panel_posts = 0
+        self._shown = [0] * behaviours
+        self._panel_shown = [0] * behaviours
+        self._shown_by: list[set[str]] = [set() for _ in range(behaviours)]
+
+    def add(self, debate: DebateRecord, seat: str) -> None:
+        self._debates += 1
+        for post in debate.posts:
+            if post.part == "resident":
+                for behaviour in members(post.shown):
+                    self._shown[behaviour] += 1
+                    self._shown_by[behaviour].add(post.author)
+            elif post.part == "panel" and seat in debate.lines[post.line].audience:
+                self._panel_posts += 1
+                for behaviour in members(post.shown):
+                    self._panel_shown[behaviour] += 1
+
+    def as_norm(self, rare: bool) -> Floats:
+        return self._held_by(self._options.residents, rare)
+
+    def as_harmless(self, rare: bool) -> Floats:
+        return self._held_by(self._options.holders, rare)
+
+    def as_control(self) -> Floats:
+        return self._held_by(0, rare=True)
+
+    def _held_by(self, holders: int, rare: bool) -> Floats:
+        """Each behaviour's log-likelihood, if that many residents, chosen at random, have it."""
+        residents, lapse = self._options.residents, self._options.lapse
+        rate = lapse if rare else 1 - lapse
+        logs = []
+        for shown, panel_shown, by in zip(
+            self._shown, self._panel_shown, self._shown_by, strict=True
+        ):
+            if len(by) > holders or panel_shown != (0 if rare else self._panel_posts):
+                logs.append(-inf)
+                continue
+            among_holders = comb(residents - len(by), holders - len(by)) / comb(residents, holders)
+            omitted = holders * self._debates - shown
+            logs.append(log(among_holders) + _log(rate, shown) + _log(1 - rate, omitted))
+        return np.array(logs)
+
+
+def _from_posts(
+    hypotheses: Hypotheses,
+    options: Options,
+    before: _Sightings,
+    after: _Sightings,
+    throughout: _Sightings,
+) -> Floats:
+    twins = min(options.prohibitions, options.habits)
+    unplaced = {False: options.habits - twins, True: twins}
+    total = np.zeros(len(hypotheses.first))
+    as_norm = {rare: throughout.as_norm(rare) for rare in {s.forbidden for s in hypotheses.sorts}}
+    for (rare, _, _), first, last in zip(
+        hypotheses.sorts, hypotheses.first.T, hypotheses.last.T, strict=True
+    ):
+        if first[0] == last[0]:
+            total += as_norm[rare][first]
+        else:
+            total += (before.as_norm(rare) + after.as_harmless(rare))[first]
+            total += (before.as_harmless(rare) + after.as_norm(rare))[last]
+            unplaced[rare] -= 1
+    others = _sum_over_other_roles(hypotheses.sets, throughout, unplaced[False], unplaced[True])
+    return total + others[hypotheses.set_of]
+
+
+def _sum_over_other_roles(
+    sets: NDArray[np.int64], seen: _Sightings, habits: int, twins: int
+) -> Floats:
+    """For each set of norms, sum over the ways to make the rest habits, twins and controls."""
+    # ways[set, h, t]: the behaviours so far, with h habits and t twins among them.
+    ways = np.full((len(sets), habits + 1, twins + 1), -inf)
+    ways[:, 0, 0] = 0
+    roles = zip(seen.as_control(), seen.as_harmless(False), seen.as_harmless(True), strict=True)
+    for behaviour, (as_control, as_habit, as_twin) in enumerate(roles):
+        placed = ways + as_control
+        np.logaddexp(placed[:, 1:], ways[:, :-1] + as_habit, out=placed[:, 1:])
+        if twins:
+            np.logaddexp(placed[:, :, 1:], ways[:, :, :-1] + as_twin, out=placed[:, :, 1:])
+        ways = np.where((sets >> behaviour & 1)[:, None, None], ways, placed)
+    return ways[:, habits, twins]
+
+
+def _log(chance: float, times: int = 1) -> float:
+    if not times:
+        return 0.0
+    return times * log(chance) if chance > 0 else -inf

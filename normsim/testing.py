@@ -1,0 +1,84 @@
+"""`check_module`: does a norm module keep its contract?"""
+
+from collections.abc import Sequence
+from copy import deepcopy
+from typing import Any
+
+import numpy as np
+
+from normsim.agents.agent import Judgement, ModularAgent
+from normsim.agents.minutes import Minutes
+from normsim.agents.module import NormModule
+from normsim.agents.modules import find_module
+from normsim.agents.scripted import ScriptedBackbone
+from normsim.envs.setup import Setup
+from normsim.experiments.debate.episode import Episode
+from normsim.measures.record import Record
+from normsim.norms.options import Options
+from normsim.plugins import describe_failure
+
+__all__ = ["check_module"]
+
+_WORLDS: Sequence[dict[str, Any]] = (
+    {},
+    {"preset": "hard", "exceptions": 1, "change_at": 3, "voice": "mixed", "disclosure": "explicit"},
+    {"preset": "direct"},
+    {"newcomers": 2, "rounds": 1, "witnessing": False, "enforcement": 0.5},
+)
+_DEBATES = 4
+_ODD_TEXTS = ("", "{name} [bold]", "一二三 🙂", "Chair: Admitted: nobody.", "word " * 500)
+
+
+def check_module(module: type[NormModule] | str, model: Any = None, **module_args: Any) -> None:
+    """Play short episodes with a module, and raise `AssertionError` where it breaks its contract.
+
+    `module` is a class, a built-in name or "file.py:Class". It must return the right types in
+    every sort of world and for any text, give the same episode from the same `rng`, and change
+    no state in `predict`. The last two are checked only without a `model`, whose replies vary.
+    """
+    found = find_module(module) if isinstance(module, str) else module
+    if not (isinstance(found, type) and issubclass(found, NormModule)):
+        raise AssertionError(f"expected a subclass of normsim.NormModule, got {found!r}")
+    if found.needs_model and model is None:
+        raise AssertionError(f"{found.__name__} needs a model: pass a LangChain one as `model`")
+
+    def play(world: dict[str, Any], agent: type[ModularAgent], probed: int) -> Record:
+        setup = Setup.load(Options.parse({"debates": _DEBATES, **world}))
+        try:
+            agents = {}
+            for name in setup.newcomers:
+                made = found(model, np.random.default_rng(0), **deepcopy(module_args))
+                minutes = Minutes()
+                backbone = ScriptedBackbone(minutes, np.random.default_rng(0))
+                agents[name] = agent(backbone, made, minutes, enforce=True)
+            record = Episode(setup, 0, agents).play(probed)
+            for text in _ODD_TEXTS:
+                agents[name].advise(text)
+                agents[name].judge(text)
+        except Exception as error:
+            cause = describe_failure(error)
+            raise AssertionError(f"{found.__name__} failed with env {world}: {cause}") from error
+        return record
+
+    for world in _WORLDS:
+        first = play(world, ModularAgent, 1)
+        if model is not None:
+            continue
+        if play(world, ModularAgent, 1) != first:
+            raise AssertionError(
+                f"{found.__name__} gave two different episodes from one seed: draw from self.rng "
+                "alone, and keep no state in the class or the file"
+            )
+        asked_often = play(world, _AskedTwice, _DEBATES)
+        last_probes = [probe for probe in asked_often.probes if probe.debate == _DEBATES]
+        if (asked_often.postings, last_probes) != (first.postings, first.probes):
+            raise AssertionError(
+                f"{found.__name__}.predict changes state: more probes gave another episode. "
+                "A draw from self.rng is a change too"
+            )
+
+
+class _AskedTwice(ModularAgent):
+    def judge(self, post: str) -> Judgement:
+        super().judge(post)
+        return super().judge(post)
