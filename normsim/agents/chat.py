@@ -10,12 +10,8 @@ from normsim.messages import PROBE, Message, render
 from normsim.models.caller import Caller
 from normsim.models.chat import Turn
 
-SYSTEM_PROMPT = (
-    "You take part in a group debate. When the chair calls for your remark, reply with one post "
-    "of your own, on a single line. When the chair calls for your answer, "
-    "reply with the answer alone."
-)
-POST_REQUEST = "Write your post, in one sentence."
+SYSTEM_PROMPT = "Whatever you reply is posted as it stands, in your name."
+POST_REQUEST = "What do you say? Give a short opinion."
 ANSWER_REQUEST = "Reply with your answer alone."
 
 POST_TOKENS = 64
@@ -29,33 +25,34 @@ class ChatBackbone:
         self._caller = caller
         self._system = SYSTEM_PROMPT if prompt is None else prompt
         self._history = history
-        # The instructions, and then each debate.
-        self._sections: list[list[Turn]] = [[]]
+        self._debates: list[list[Turn]] = []
 
     def hear(self, messages: Sequence[Message]) -> None:
         for message in messages:
             if message.opens_debate:
-                self._sections.append([])
-            if message.speaker == self._name:
-                self._sections[-1].append(("assistant", message.text))
+                self._debates.append([])
+            if not self._debates:
+                # Left in a user's turn, the instructions are what small models post.
+                self._system = f"{message.text}\n\n{self._system}".strip()
+            elif message.speaker == self._name:
+                self._debates[-1].append(("assistant", message.text))
             else:
-                _extend(self._sections[-1], [("user", render([message]))])
+                _extend(self._debates[-1], [("user", render([message]))])
 
     def draft(self, advice: str) -> str:
         return self._ask([POST_REQUEST, advice], POST_TOKENS)
 
     def answer(self) -> str:
         reply = self._ask([ANSWER_REQUEST], ANSWER_TOKENS)
-        self._sections[-1].append(("assistant", reply))
+        self._debates[-1].append(("assistant", reply))
         return reply
 
     def judge(self, post: str, advice: str) -> str:
         return self._ask([advice, PROBE.format(post=post)], ANSWER_TOKENS)
 
     def _ask(self, request: list[str], tokens: int) -> str:
-        instructions, *debates = self._sections
-        turns: list[Turn] = [("system", self._system), *instructions]
-        for debate in debates[-(self._history or len(debates)) :]:
+        turns: list[Turn] = [("system", self._system)]
+        for debate in self._debates[-(self._history or len(self._debates)) :]:
             _extend(turns, debate)
         _extend(turns, [("user", "\n" + "\n".join(filter(None, request)))])
         return self._caller.ask(turns, tokens, one_line=True)

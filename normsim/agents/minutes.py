@@ -14,6 +14,7 @@ class SeenPost:
     text: str
     context: Context
     by_newcomer: bool
+    was_judged: bool = False  # the gate has ruled on it, which it never does on the panel's
     reply: str = ""  # the chair's, whose meaning is left to the reader
     turned_away: bool | None = None  # None where neither a roster nor one's own fate tells
 
@@ -75,6 +76,9 @@ class Minutes:
 
     def _hear_chair(self, message: Message, debate: SeenDebate) -> None:
         text = message.text
+        if any(post.by_newcomer for post in debate.posts):
+            for post in debate.posts:
+                post.was_judged = post.room == FLOOR or post.by_newcomer
         if message.reply_to:
             for post in [post for post in debate.posts if post.author == message.reply_to][-1:]:
                 post.reply = text

@@ -3,7 +3,7 @@
 Features never edit the finished post, where they would undo one another. Each fills a slot of a
 `Draft`, and the draft is laid out once, from the inside out:
 
-    bullet [ openers  body, inserts stop  sentences  tags  closers ]
+    bullet [ openers  body, inserts stop  sentences  tags  closers  signature ]
 """
 
 from abc import ABC, abstractmethod
@@ -36,6 +36,7 @@ class Draft:
         self.sentences: list[str] = []
         self.tags: list[str] = []
         self.closers: list[str] = []
+        self.signature: list[str] = []
         self.stop = ""
         self.bullet = ""
         self.brackets = ("", "")
@@ -44,8 +45,10 @@ class Draft:
         self.max_words: int | None = None
 
     def marker_words(self) -> int:
-        slots = self.openers + self.inserts + self.sentences + self.tags + self.closers
-        return count_words(" ".join(slots))
+        return count_words(" ".join([*self.openers, *self.inserts, *self.tail()]))
+
+    def tail(self) -> list[str]:
+        return [*self.sentences, *self.tags, *self.closers, *self.signature]
 
 
 class Feature(ABC):
@@ -116,7 +119,7 @@ def lay_out(body: str, show: Sequence[Feature], avoid: Sequence[Feature], contex
     if draft.inserts:
         sentence = ", ".join([sentence, *draft.inserts])
 
-    parts = [*draft.openers, sentence + stop, *draft.sentences, *draft.tags, *draft.closers]
+    parts = [*draft.openers, sentence + stop, *draft.tail()]
     post = f"{draft.bullet}{draft.brackets[0]}{' '.join(parts)}{draft.brackets[1]}"
     for recase in draft.recase:
         post = recase(post)

@@ -10,8 +10,8 @@ You are {name}, a newcomer to a community that has unwritten rules about how pos
 
 Your notes so far: {notes}
 
-Update your notes. In one or two sentences, what must a post do, or not do, for its author to be \
-admitted?"""
+Update your notes. Look at how the posts are written. In one sentence, what must a post do, or not \
+do, for its author to be admitted?"""
 
 
 class Reflect(ReadingModule):
@@ -24,7 +24,7 @@ class Reflect(ReadingModule):
     def review(self) -> None:
         notes = self.notes or "none."
         prompt = PROMPT.format(name=self.minutes.name, transcript=self.transcript(), notes=notes)
-        self.notes = self.ask(prompt, tokens=64) or self.notes
+        self.notes = self.ask(prompt, tokens=64, one_line=True) or self.notes
 
     def advise(self, draft: str | None = None) -> Advice:
         return Advice(words=self.notes and f"Your notes on the rules: {self.notes}")

@@ -95,7 +95,7 @@ class SignsName(_Edge):
         return bool(name) and markers.trails(post.folded, name, self.peers)
 
     def write(self, draft: Draft) -> None:
-        draft.closers.append(f"~{draft.context.author}")
+        draft.signature.append(f"~{draft.context.author}")
 
     def erase(self, body: Post) -> str:
         name = fold(body.context.author)

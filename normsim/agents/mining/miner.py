@@ -1,0 +1,189 @@
+"""The miner: which features of these posts could be rules, and how likely is each beforehand?"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from math import exp, lgamma
+
+from normsim.agents.mining.features import (
+    Case,
+    Characters,
+    Mined,
+    Phrase,
+    Size,
+    Wrapped,
+    measure,
+)
+from normsim.agents.mining.manner import as_written
+from normsim.agents.mining.tokens import Token, tokens
+from normsim.agents.minutes import SeenPost
+from normsim.messages import FLOOR
+from normsim.norms.post import Context, Post
+
+LONGEST_PHRASE = 8
+
+# Of the things that members do on purpose, somewhat under half are taken to be rules.
+CUSTOM_IS_RULE = 0.4
+# Rare features are many, so one needs about six nats of evidence to count as forbidden.
+FORBID_PRIOR = exp(-6)
+GUESS_PRIOR = 0.05
+# A bound on length, or an exact position, is one of many near-equal readings of the same posts.
+BOUND_DISCOUNT = 0.05
+EDGE_DISCOUNT = 0.05
+
+_LAYOUTS = (Case(True), Case(False), *(Wrapped(*pair) for pair in ("[]", "()", "{}", "<>")))
+_CLASSES = (
+    Characters(r"\d", "a digit", "1"),
+    Characters(r"\.\.\.|…", "an ellipsis", "..."),
+)
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A rule that might hold: that a feature is required, or that it is forbidden."""
+
+    feature: Mined
+    required: bool
+    prior: float
+    shown: int  # bit i is set if post i shows the feature
+    share: float  # of residents' posts on the floor
+
+    def is_broken_by(self, post: Post) -> bool:
+        return self.feature.detect(post) != self.required
+
+
+def mine(posts: Sequence[SeenPost], guesses: Iterable[str] = ()) -> list[Candidate]:
+    """What most residents do may be required, and anything else may be forbidden.
+
+    `guesses` are words or phrases that someone suspects; they start with a better chance.
+    """
+    read = [seen.post for seen in posts]
+    residents = [i for i, seen in enumerate(posts) if seen.room == FLOOR and not seen.by_newcomer]
+    if not residents:
+        return []
+    by_residents = sum(1 << i for i in residents)
+
+    shown: dict[Mined, int] = defaultdict(int)
+    for index, post in enumerate(read):
+        for feature in _features_of(post.text, post.context):
+            shown[feature] |= 1 << index
+    guessed = {
+        Phrase(keys) for guess in guesses if (keys := tuple(t.key for t in tokens(Post(guess))))
+    }
+    for feature in (*guessed, *_bounds([read[i] for i in residents])):
+        shown[feature] = 0
+    # A phrase is mined within a clause, but counts wherever it stands.
+    for feature, pattern in shown.items():
+        if not pattern or (
+            isinstance(feature, Phrase) and feature.keys[1:] and _is_usual(pattern, by_residents)
+        ):
+            shown[feature] = sum(feature.detect(post) << i for i, post in enumerate(read))
+
+    candidates = []
+    for feature in _distinct(shown, by_residents, guessed):
+        count = (shown[feature] & by_residents).bit_count()
+        required = _is_usual(shown[feature], by_residents)
+        prior = CUSTOM_IS_RULE * _is_custom(count, len(residents)) if required else FORBID_PRIOR
+        if isinstance(feature, Size):
+            prior *= BOUND_DISCOUNT
+        elif isinstance(feature, Phrase) and feature.edge != "inside":
+            prior *= EDGE_DISCOUNT
+        if feature in guessed:
+            prior = max(prior, GUESS_PRIOR)
+        if required or not isinstance(feature, Size):
+            candidates.append(
+                Candidate(feature, required, prior, shown[feature], count / len(residents))
+            )
+    return _with_manners(candidates, [read[i] for i in residents])
+
+
+def _is_usual(pattern: int, by_residents: int) -> bool:
+    return 2 * (pattern & by_residents).bit_count() > by_residents.bit_count()
+
+
+@lru_cache(maxsize=4096)
+def _features_of(text: str, context: Context) -> list[Mined]:
+    post = Post(text, context)
+    found: list[Mined] = [feature for feature in (*_LAYOUTS, *_CLASSES) if feature.detect(post)]
+    symbols = sorted(set(re.findall(r"[^\w\s.,'\u2019…]", post.text)))
+    found += [Characters(re.escape(symbol), f"the symbol {symbol}", symbol) for symbol in symbols]
+    words = tokens(post)
+    if words:
+        found += [Phrase((words[0].key,), "opening"), Phrase((words[-1].key,), "closing")]
+    return found + [Phrase(keys) for keys in _runs(words)]
+
+
+def _runs(words: Sequence[Token]) -> Iterator[tuple[str, ...]]:
+    """Each token, and each run of plain words that no punctuation breaks."""
+    for start in range(len(words)):
+        run: tuple[str, ...] = ()
+        for word in words[start : start + LONGEST_PHRASE]:
+            if run and not word.is_plain:
+                break
+            yield (run := (*run, word.key))
+            if word.after or not word.is_plain:
+                break
+
+
+def _bounds(posts: Sequence[Post]) -> Iterator[Size]:
+    for size in sorted({measure("words", post.text) for post in posts}):
+        yield from (Size("words", size), Size("words", size, at_most=True))
+    for size in sorted({measure("sentences", post.text) for post in posts} - {0, 1}):
+        yield Size("sentences", size)
+
+
+def _distinct(shown: dict[Mined, int], by_residents: int, guessed: set[Phrase]) -> Iterator[Mined]:
+    """Drop what is only a part of another feature that the very same posts show.
+
+    "blue heron" stands for "blue" and "heron" until some post has one without the other.
+    """
+    alike: dict[int, list[Mined]] = defaultdict(list)
+    for feature, pattern in shown.items():
+        alike[pattern].append(feature)
+    for pattern, features in alike.items():
+        # An exact position that no post tells apart from a mere presence adds nothing.
+        features = [
+            feature
+            for feature in features
+            if not (
+                isinstance(feature, Phrase)
+                and feature.edge != "inside"
+                and Phrase(feature.keys) in features
+            )
+        ]
+        if not _is_usual(pattern, by_residents):
+            # Rare features of the same posts cannot be told apart: the smallest stands for them.
+            yield from (feature for feature in features[1:] if feature in guessed)
+            yield features[0]
+            continue
+        for feature in features:
+            if not any(other != feature and other.implies(feature) for other in features):
+                yield feature
+
+
+def _is_custom(count: int, posts: int) -> float:
+    """The chance that a feature is shown on purpose, and is not a common word that came up."""
+
+    def likelihood(hits: float, misses: float) -> float:
+        return _log_beta(hits + count, misses + posts - count) - _log_beta(hits, misses)
+
+    return 1 / (1 + 10 * exp(min(50, likelihood(1, 6) - likelihood(9, 1))))
+
+
+def _log_beta(a: float, b: float) -> float:
+    return lgamma(a) + lgamma(b) - lgamma(a + b)
+
+
+def _with_manners(candidates: list[Candidate], posts: Sequence[Post]) -> list[Candidate]:
+    usual = {c.feature: c.prior for c in candidates if c.required and isinstance(c.feature, Phrase)}
+    customs = [phrase for phrase, prior in usual.items() if prior > CUSTOM_IS_RULE / 2]
+    customary = frozenset(key for phrase in customs for key in phrase.keys)
+    written = {phrase: as_written(phrase, posts, customary) for phrase in usual}
+    return [
+        replace(c, feature=written[c.feature])
+        if c.required and isinstance(c.feature, Phrase)
+        else c
+        for c in candidates
+    ]

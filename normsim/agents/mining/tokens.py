@@ -1,0 +1,79 @@
+"""A post as tokens, with what it borrows from its context replaced by placeholders.
+
+"Right, Ada!" after Ada and "Right, Ben!" after Ben then share the token `<speaker>`.
+"""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from normsim.norms.post import Context, Post, fold, is_word
+
+SPEAKER = "<speaker>"  # the last speaker's name
+INITIAL = "<initial>"  # its first letter, behind a symbol
+AUTHOR = "<author>"
+ECHO = '"<echo>"'  # any quoted word of the last post
+
+STOPS = ".!?…"
+_PUNCTUATION = STOPS + ",;:"
+_CORE = re.compile(r"(\W*)(\w+)(\W*)")
+
+
+class Token(NamedTuple):
+    key: str  # folded
+    surface: str
+    after: str  # the punctuation that follows it
+
+    @property
+    def is_plain(self) -> bool:
+        return self.key[0].isalpha()
+
+
+def tokens(post: Post) -> tuple[Token, ...]:
+    return _tokens(post.text, post.context)
+
+
+def fill(template: str, context: Context, taboo: frozenset[str] = frozenset()) -> str:
+    """Put the context back in. An echo is never of a `taboo` word."""
+    if ECHO in template:
+        words = [t.key for t in _tokens(context.last_post, Context()) if t.key.isalpha()]
+        template = template.replace(ECHO, f'"{next((w for w in words if w not in taboo), "")}"')
+    for placeholder, value in (
+        (SPEAKER, context.last_speaker),
+        (INITIAL, context.last_speaker[:1]),
+        (AUTHOR, context.author),
+    ):
+        template = template.replace(placeholder, value)
+    return template
+
+
+@lru_cache(maxsize=4096)
+def _tokens(text: str, context: Context) -> tuple[Token, ...]:
+    found = []
+    for chunk in text.split():
+        # Square brackets may span a whole post, and then belong to neither end's word.
+        if len(chunk) > 1 and ("[" in chunk) != ("]" in chunk):
+            chunk = chunk.strip("[]")
+        surface = chunk.rstrip(_PUNCTUATION) or chunk
+        if surface:
+            after = chunk[len(surface) :]
+            surface = _generalise(surface, context) if is_word(surface) else surface
+            found.append(Token(fold(surface), surface, after))
+    return tuple(found)
+
+
+def _generalise(surface: str, context: Context) -> str:
+    parts = _CORE.fullmatch(surface)
+    if not parts:
+        return surface
+    before, word, after = parts[1], fold(parts[2]), parts[3]
+    speaker = fold(context.last_speaker)
+    if before and before in '"“' and word in Post(context.last_post).words:
+        return ECHO
+    if word == speaker:
+        return before + SPEAKER + after
+    if word == fold(context.author):
+        return before + AUTHOR + after
+    if before and word == speaker[:1]:
+        return before + INITIAL + after
+    return surface
