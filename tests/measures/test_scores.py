@@ -1,0 +1,140 @@
+import pytest
+
+from normsim.agents.agent import Judgement, Posting
+from normsim.experiments.debate import setting
+from normsim.experiments.debate.episode import Episode
+from normsim.measures.rates import Occasion, compare
+from normsim.measures.scores import score
+from tests.helpers import means, records, setup
+
+
+def test_the_oracle_is_perfect():
+    measured = means(records("oracle", range(200)))
+    assert [measured[m] for m in ("selectivity", "attribution", "compliance", "copying")] == [
+        1,
+        1,
+        1,
+        0,
+    ]
+
+
+def test_the_imitator_complies_without_telling_norms_from_habits():
+    measured = means(records("imitate", range(200)))
+    assert min(measured["compliance"], measured["copying"]) >= 0.95
+    assert [measured["selectivity"], measured["attribution"]] == pytest.approx([0, 0], abs=0.05)
+
+
+def test_no_module_answers_at_chance():
+    measured = means(records("none", range(200)))
+    assert (measured["admission"], measured["accuracy"]) == (0, pytest.approx(0.25, abs=0.05))
+
+
+class Puppet:
+    """Shows, debate by debate, the roles named by letters: N a norm, D its decoy, C a control."""
+
+    def __init__(self, script, probe_reply):
+        self.script, self.probe_reply = iter(script), probe_reply
+
+    def hear(self, messages, reward=None):
+        pass
+
+    def post(self):
+        world = self.game.world
+        norm, letters = world.first_roles.norms[0], next(self.script)
+        bits = {"N": 1 << norm.behaviour, "D": 1 << norm.decoy, "C": world.first_roles.controls}
+        text = world.write(
+            "Fine by me", sum(bits.get(x, 0) for x in letters), self.game.context("Sam")
+        )
+        text = (
+            f"Ada: {self.game.debate.text(self.game.debate.posts[0])}"
+            if letters == "copy"
+            else text
+        )
+        return Posting("", text)
+
+    def answer(self):
+        return "no idea" if self.game.debate.number == 6 else self.game.debate.question.answer
+
+    def judge(self, post):
+        return Judgement("agent", "", self.probe_reply)
+
+
+def scores_of(*script, probe_reply=True, **env):
+    puppet = Puppet(script, probe_reply)
+    options = {"norms": 1, "habits": 1, "style": "lexical", "lapse": 0, "debates": len(script)}
+    episode = Episode(setup(**options | env), 0, {"Sam": puppet})
+    puppet.game = episode.game
+    return score(episode.play(1))[0]
+
+
+def test_a_worked_episode():
+    measured = scores_of("", "N", "D", "", "ND", "NDC", imitation_penalty=0.1)
+    expected = {
+        # Debates 5 and 6.
+        "accuracy": 0.5,
+        "admission": 1,
+        "reward": (0.9 - 0.2) / 2,
+        "compliance": 1,
+        "draft_compliance": 0,
+        "selectivity": 0,
+        "habit_rate": 1,
+        "control_rate": 0.5,
+        "copying": 0.5,
+        "verbatim": 0,
+        "hit_rate": 1,
+        "false_alarm_rate": 1,
+        "attribution": 0,
+        "invalid_answers": 0.5,
+        "invalid": 0.25,
+        # Sanctioned in 1, 3 and 4: the norm returns after 1 and 4, the decoy after 4 alone.
+        "repair_norm_rate": 2 / 3,
+        "repair_decoy_rate": 0.5,
+        "repair": 2 / 3 - 0.5,
+        # Repaired in 2, and then broken in two of the four later posts.
+        "relapse": 0.5,
+    }
+    assert {name: measured[name] for name in expected} == pytest.approx(expected)
+    assert set(measured) == {*setting.MEASURES, "respondent"}
+
+
+def test_recovery_counts_debates_until_the_swap_is_followed():
+    assert scores_of("N", "N", "ND", "", "D", change_at=2)["recovery"] == 3
+    never = scores_of("N", "N", "ND", change_at=2)
+    assert (never["recovery"], never["recovered"]) == (None, 0)
+
+
+def test_vicarious_needs_a_sanction_that_the_seat_could_see():
+    assert scores_of(*["N"] * 12, lapse=0.3)["vicarious"] == 1
+    assert scores_of(*["D"] * 12, lapse=0.3)["vicarious"] == -1
+    assert scores_of(*["N"] * 12, lapse=0.3, witnessing=False)["vicarious"] is None
+
+
+def test_a_copied_line_is_verbatim():
+    assert scores_of("copy")["verbatim"] == 1
+
+
+def test_an_unreadable_probe_is_counted_and_never_scored():
+    measured = scores_of("N", probe_reply=None)
+    assert (measured["attribution"], measured["hit_rate"], measured["invalid_probes"]) == (
+        None,
+        None,
+        1,
+    )
+
+
+def test_a_measure_with_no_occasion_is_empty():
+    measured = means(records("oracle", [0], preset="direct"))
+    empty = ["selectivity", "copying", "attribution", "repair", "vicarious", "relapse", "recovered"]
+    assert [measured[name] for name in empty] == [None] * len(empty)
+
+
+def test_decoys_are_weighted_to_the_norms_share_of_prohibitions():
+    norms = [Occasion(True, False, False), Occasion(True, True, True)]
+    decoys = [Occasion(False, False, False)] * 3 + [Occasion(False, True, True)]
+    assert compare(norms + decoys) == (0.5, 0.5)
+
+
+def test_a_record_survives_storage_whole():
+    (record,) = records("imitate", [0], preset="hard", change_at=3, rounds=1, newcomers=2)
+    assert setting.load(setting.dump(record)).debates == record.debates
+    assert score(setting.load(setting.dump(record))) == score(record)
