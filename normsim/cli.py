@@ -84,9 +84,16 @@ def run(
 def export(
     folder: Folder,
     table: Annotated[
-        str, typer.Option(help="episodes, debates, messages, calls or summary.")
+        str,
+        typer.Option(help="episodes, debates, messages, calls, summary, contrasts or sensitivity."),
     ] = "episodes",
-    format: Annotated[str, typer.Option(help="csv, jsonl or parquet.")] = "csv",
+    format: Annotated[str, typer.Option(help="csv, jsonl, parquet or latex.")] = "csv",
+    measures: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--measure", metavar="NAME", help="Only this measure's statistics; repeatable."
+        ),
+    ] = None,
 ) -> None:
     """Write one of a run's tables to standard output."""
     with _plain_errors():
@@ -95,7 +102,50 @@ def export(
 
         if format == "parquet" and sys.stdout.isatty():
             raise InputError("Parquet is binary: send it to a file, as in `> episodes.parquet`")
-        typer.echo(export(Run(folder), table, format), nl=False)
+        typer.echo(export(Run(folder), table, format, measures or ()), nl=False)
+
+
+@app.command()
+def report(folder: Folder) -> None:
+    """Write DIR/report.html, and its figures as PDF and PNG in DIR/figures."""
+    with _plain_errors():
+        from normsim.report.page import write_report
+        from normsim.report.run import Run
+
+        typer.echo(printable(f"Wrote {write_report(Run(folder))}."))
+
+
+@app.command()
+def play(
+    study: Annotated[
+        str | None,
+        typer.Argument(metavar="[STUDY|FILE.yaml]", help="Play this study's environment."),
+    ] = None,
+    seed: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N",
+            help="[default: at random; with --out, the study's first that you have not played]",
+        ),
+    ] = None,
+    overrides: Overrides = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Store the episode in this run, new or not.")
+    ] = None,
+    participant: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Who plays; needed with --out.")
+    ] = None,
+) -> None:
+    """Take the newcomer's seat yourself, and learn the truth at the end."""
+    left = "your replies are kept; run it again to go on" if out else "nothing was stored"
+    with _plain_errors(interrupted=left):
+        from normsim.experiments.spec import read_study
+        from normsim.play import play
+
+        try:
+            play(read_study(study or {}, overrides or ()), seed, out, participant)
+        except EOFError:
+            _end(f"\nthe input ended before the episode did: {left}", INCOMPLETE)
 
 
 @app.command(name="list")
@@ -121,6 +171,8 @@ def show(
             stored = StoredRun(store)
             found = stored.find(episode)
             heading = found.heading() | {"backbone": found.backbone}
+            if found.participant:
+                heading["participant"] = found.participant
             typer.echo(printable(", ".join(f"{key}: {value}" for key, value in heading.items())))
             if found.status != "ok":
                 _end(f"it failed: {found.error}" if found.error else "it has not run", INCOMPLETE)

@@ -4,15 +4,18 @@ import json
 import sqlite3
 import threading
 import zlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 import filelock
 
 from normsim.errors import InputError
-from normsim.experiments.setting import Data
+from normsim.experiments.plan import identity_digest
+from normsim.experiments.setting import Data, find_setting
+from normsim.files import file_digest
 from normsim.models.ledger import Call
 
 FORMAT = 1
@@ -80,7 +83,10 @@ class Totals(NamedTuple):
 
 
 class Store:
-    """Safe to share between threads. One process at a time may open a folder to write."""
+    """Safe to share between threads. One process at a time may open a folder to write.
+
+    `add_person` alone needs no such claim, so that people can play while a run goes on.
+    """
 
     def __init__(self, folder: Path, write: bool = False) -> None:
         self.folder = folder
@@ -111,18 +117,29 @@ class Store:
             self._cleanup.close()
 
     def replace_plan(
-        self, meta: Data, cells: Iterable[StoredCell], episodes: Iterable[tuple[int, str, int]]
+        self, meta: Data, cells: Sequence[StoredCell], episodes: Iterable[tuple[int, str, int]]
     ) -> None:
         """Make these the run's episodes, each as (the index of its cell, its id, its seed).
 
         Results of episodes that are no longer planned stay, unseen, in case they are again.
         """
+        environments = environment_digests(meta["setting"], [cell.keys for cell in cells])
         with self._guard(), self._db:
             self._db.execute("DELETE FROM cells WHERE source = 'spec'")
-            self._set_meta(meta)
+            self._set_meta(meta | {"environments": environments})
             numbers = [self._add_cell("spec", cell) for cell in cells]
             for index, episode, seed in episodes:
                 self._add_episode(numbers[index], episode, seed)
+
+    def add_person(self, cell: StoredCell, seed: int, result: Result) -> None:
+        """Keep a person's episode, which no later plan removes and no other result replaces."""
+        with self._guard(), self._db:
+            self._db.execute("INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?)", result)
+            self._add_episode(self._add_cell("play", cell), result.episode, seed)
+
+    def check_writable(self) -> None:
+        with self._guard(), self._db:
+            self._db.execute("UPDATE meta SET value = value WHERE key = 'setting'")
 
     def save(self, result: Result) -> None:
         with self._guard(), self._db:
@@ -217,6 +234,18 @@ class Store:
                 ) from None
             except sqlite3.DatabaseError as error:
                 raise InputError(f"{self.folder} is not a run that can be read: {error}") from None
+
+
+def environment_digests(setting_name: str, cells: Iterable[Data]) -> list[str]:
+    """For each cell's keys, a digest of all that shapes its episodes but the agent."""
+    setting, digest_of = find_setting(setting_name), cache(file_digest)
+
+    @cache
+    def digest(keys: str) -> str:
+        identity = setting.prepare(json.loads(keys)).identity()
+        return identity_digest([setting_name, setting.map_paths(identity, digest_of)])
+
+    return [digest(json.dumps(keys | {"agent": {}})) for keys in cells]
 
 
 @contextmanager

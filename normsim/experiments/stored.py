@@ -3,13 +3,26 @@
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from normsim.errors import InputError
 from normsim.experiments.setting import Data, find_setting
 from normsim.experiments.store import Store
 
 USAGE = ("calls", "input_tokens", "output_tokens", "dollars")
+HUMAN = "human"
+
+
+def is_of_agent(factor: str) -> bool:
+    """Whether a key of the grid says who plays, and not what they play."""
+    return factor.partition(".")[0] in ("agent", "models")
+
+
+class RunCell(NamedTuple):
+    labels: Data
+    backbone: str
+    environment: str  # equal in cells that differ in their agents only
+    is_human: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +36,7 @@ class StoredEpisode:
     status: str | None  # None until it has been played
     error: str | None
     is_scored: bool  # by the present measures
+    participant: str | None  # the person who played it
 
     def heading(self) -> Data:
         """The columns that start each of its rows."""
@@ -32,24 +46,63 @@ class StoredEpisode:
 class StoredRun:
     def __init__(self, store: Store) -> None:
         self.store = store
-        self.meta = store.meta()
-        if "setting" not in self.meta:
-            raise InputError(f"{store.folder} holds a run that never started")
-        self.setting = find_setting(self.meta["setting"])
-        factors = self.meta["factors"]
-        self.cells = {
-            cell: ({factor: json.loads(labels).get(factor) for factor in factors}, backbone)
-            for cell, labels, backbone in store.query("SELECT cell, labels, backbone FROM cells")
-        }
-        self.planned = [
-            StoredEpisode(number, id, seed, cell, *self.cells[cell], status, error, bool(is_scored))
-            for number, id, seed, cell, status, error, is_scored in store.query(
-                "SELECT number, id, seed, cell, status, error, scores_version = ? "
-                "FROM plan JOIN episodes USING (number) LEFT JOIN results ON episode = id "
-                "ORDER BY cell, seed",
-                self.setting.SCORES_VERSION,
+        # One snapshot, since a run or a person may be writing.
+        store.query("BEGIN")
+        try:
+            self.meta = store.meta()
+            if "setting" not in self.meta:
+                raise InputError(f"{store.folder} holds a run that never started")
+            self.setting = find_setting(self.meta["setting"])
+            self._read_plan()
+        finally:
+            store.query("COMMIT")
+
+    def _read_plan(self) -> None:
+        self.cells: dict[int, RunCell] = {}
+        people: dict[int, Data] = {}
+        environments = iter(self.meta.get("environments", ()))
+        for cell, source, labels, backbone in self.store.query(
+            "SELECT cell, source, labels, backbone FROM cells ORDER BY cell"
+        ):
+            if source == "play":
+                people[cell] = json.loads(labels)
+            else:
+                self.cells[cell] = RunCell(json.loads(labels), backbone, next(environments, ""))
+        homes = self._seat(people)
+        self.has_people = bool(people)
+        self.planned = []
+        for number, id, seed, cell, status, error, is_scored in self.store.query(
+            "SELECT number, id, seed, cell, status, error, scores_version = ? "
+            "FROM plan JOIN episodes USING (number) LEFT JOIN results ON episode = id",
+            self.setting.SCORES_VERSION,
+        ):
+            home = homes.get(cell, cell)
+            place = (home, self.cells[home].labels, self.cells[home].backbone)
+            participant = people[cell]["participant"] if cell in people else None
+            self.planned.append(
+                StoredEpisode(number, id, seed, *place, status, error, bool(is_scored), participant)
             )
-        ]
+        order = {cell: index for index, cell in enumerate(self.cells)}
+        self.planned.sort(key=lambda episode: (order[episode.cell], episode.seed, episode.number))
+
+    def _seat(self, people: dict[int, Data]) -> dict[int, int]:
+        """Give all who played one environment one cell. Returns it for each of their own."""
+        grid = list(self.cells.values())
+        homes: dict[str, int] = {}
+        for cell, person in people.items():
+            homes.setdefault(person["environment"], cell)
+        for environment, cell in homes.items():
+            alike = [other.labels for other in grid if other.environment == environment]
+            labels: Data = {}
+            for factor in self.meta["factors"]:
+                levels = {other[factor] for other in alike}
+                level = levels.pop() if len(levels) == 1 else None
+                labels[factor] = HUMAN if is_of_agent(factor) else level
+            # With no cell of the grid to take its labels from, a cell is told by its options.
+            is_told = alike or (not grid and len(homes) == 1)
+            backbone = HUMAN if is_told else f"{HUMAN} ({people[cell]['options']})"
+            self.cells[cell] = RunCell(labels, backbone, environment, is_human=True)
+        return {cell: homes[person["environment"]] for cell, person in people.items()}
 
     def count_unplanned(self) -> int:
         """Finished episodes that belong to an earlier spec."""
@@ -63,6 +116,8 @@ class StoredRun:
             if episode.number == number:
                 return episode
         numbers = [episode.number for episode in self.planned]
+        if not numbers:
+            raise InputError(f"{self.store.folder} has no episodes")
         raise InputError(
             f"{self.store.folder} has no episode {number}; its episodes are numbered from "
             f"{min(numbers)} to {max(numbers)}, as in the column `episode` of `normsim export`"
@@ -83,6 +138,7 @@ class StoredRun:
                     **episode.heading(),
                     "status": episode.status,
                     "backbone": episode.backbone,
+                    **({"participant": episode.participant} if self.has_people else {}),
                     **dict.fromkeys(self.setting.MEASURES),
                     **(self.measures(episode) if episode.status == "ok" else {}),
                     **dict(zip(USAGE, usage, strict=True)),
@@ -97,17 +153,17 @@ class StoredRun:
 
     def debates(self) -> Iterator[Data]:
         for episode in self._ok():
-            if episode.is_scored:
-                rows = json.loads(self.store.blob(episode.id, "debates"))
-            else:
-                rows = self.setting.score(self.record(episode))[1]
-            yield from (episode.heading() | row for row in rows)
+            yield from (self._heading(episode) | row for row in self.debate_rows(episode))
+
+    def debate_rows(self, episode: StoredEpisode) -> list[Data]:
+        if not episode.is_scored:
+            return self.setting.score(self.record(episode))[1]
+        return list(json.loads(self.store.blob(episode.id, "debates")))
 
     def messages(self) -> Iterator[Data]:
         for episode in self._ok():
-            yield from (
-                episode.heading() | row for row in self.setting.messages(self.record(episode))
-            )
+            rows = self.setting.messages(self.record(episode))
+            yield from (self._heading(episode) | row for row in rows)
 
     def calls(self) -> Iterator[Data]:
         """Each call with its whole prompt and its reply, as `messages` in the chat format."""
@@ -128,6 +184,10 @@ class StoredRun:
                     "estimated": call.estimated,
                     "dollars": call.dollars,
                 }
+
+    def _heading(self, episode: StoredEpisode) -> Data:
+        """Without a factor of the agent, nothing else tells a person's rows from a model's."""
+        return episode.heading() | ({"participant": episode.participant} if self.has_people else {})
 
     def _ok(self) -> Iterator[StoredEpisode]:
         return (episode for episode in self.planned if episode.status == "ok")

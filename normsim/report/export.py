@@ -2,35 +2,65 @@
 
 import json
 import re
+from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
 
-from normsim.errors import require_extra, unknown
+from normsim.errors import InputError, require_extra, unknown
 from normsim.messages import printable
+from normsim.report import comparisons, tables
+from normsim.report.latex import to_latex
 from normsim.report.run import Run
+from normsim.report.view import find_view
 
-TABLES = ("episodes", "debates", "messages", "calls", "summary")
-FORMATS = ("csv", "jsonl", "parquet")
+STATISTICS = ("summary", "contrasts", "sensitivity")
+TABLES = ("episodes", "debates", "messages", "calls", *STATISTICS)
+FORMATS = ("csv", "jsonl", "parquet", "latex")
 
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 
 
-def export(run: Run, table: str, format: str) -> bytes:
+def export(run: Run, table: str, format: str, measures: Sequence[str] = ()) -> bytes:
+    """`measures` narrows a table of statistics."""
     if table not in TABLES:
         raise unknown("table", table, TABLES)
     if format not in FORMATS:
         raise unknown("format", format, FORMATS)
-    frame = getattr(run, table)
+    for measure in measures:
+        if measure not in run.setting.MEASURES:
+            raise unknown("measure", measure, run.setting.MEASURES)
+    if table not in STATISTICS and (measures or format == "latex"):
+        option = "--measure" if measures else "--format latex"
+        raise InputError(f"{option} needs --table summary, contrasts or sensitivity")
+    measures = list(dict.fromkeys(measures))
+    if format == "latex":
+        return _latex(run, table, measures or list(find_view(run).PRIMARY)).encode()
+    frame = _statistics(run, table, measures) if measures else getattr(run, table)
     if format == "parquet":
         require_extra("parquet", "--format parquet", "pyarrow")
         # A Parquet column has one type, and a factor's levels may not: `wording: [0, mixed]`.
-        mixed = [name for name in run.factors if name in frame and frame[name].dtype == object]
-        return bytes(frame.astype(dict.fromkeys(mixed, str)).to_parquet(index=False))
+        levels = [*run.factors, *comparisons.LEVELS]
+        mixed = [name for name in levels if name in frame and frame[name].dtype == object]
+        return bytes(frame.astype(dict.fromkeys(mixed, "string")).to_parquet(index=False))
     if format == "jsonl":
         rows = frame.astype(object).where(frame.notna(), None).to_dict("records")
         return "".join(json.dumps(row) + "\n" for row in rows).encode()
     return _csv(frame).encode()
+
+
+def _statistics(run: Run, table: str, measures: Sequence[str]) -> pd.DataFrame:
+    if table == "summary":
+        return run.summarise(measures)
+    return getattr(comparisons, table)(run.cells, run.factors, measures)
+
+
+def _latex(run: Run, table: str, measures: Sequence[str]) -> str:
+    if table == "summary":
+        return to_latex(tables.means_table(run.cells, run.factors, measures))
+    lay_out = tables.contrast_tables if table == "contrasts" else tables.sensitivity_tables
+    laid_out = lay_out(_statistics(run, table, measures), run.factors)
+    return "\n".join(map(to_latex, laid_out)) or "% This run has no two cells to compare.\n"
 
 
 def _csv(frame: pd.DataFrame) -> str:

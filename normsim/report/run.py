@@ -1,6 +1,6 @@
 """A stored run as DataFrames."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
@@ -11,11 +11,16 @@ import pandas as pd
 
 from normsim.experiments.store import Store
 from normsim.experiments.stored import USAGE, StoredRun
-from normsim.report.statistics import interval
+from normsim.report import comparisons
+from normsim.report.cells import Cell, read_cells
+from normsim.report.statistics import Interval, interval
 
 
 class Run:
-    """The episodes that the folder's latest spec plans. Each table is read on first use."""
+    """The episodes that the folder's latest spec plans, and those of people.
+
+    Each table is read on first use.
+    """
 
     def __init__(self, folder: str | PathLike[str]) -> None:
         self.folder = Path(folder)
@@ -24,6 +29,7 @@ class Run:
             self.spec = stored.meta["spec"]
             self.versions = stored.meta["versions"]
             self.factors: list[str] = stored.meta["factors"]
+            self.setting_name: str = stored.meta["setting"]
             self.setting = stored.setting
             self.totals = stored.store.totals()
             self.unplanned = stored.count_unplanned()
@@ -64,35 +70,38 @@ class Run:
         """A row for each cell and measure: the mean over seeds, its interval, n and failures."""
         return self.summarise(self.setting.MEASURES)
 
-    def summarise(self, measures: Sequence[str]) -> pd.DataFrame:
-        rows = []
+    @cached_property
+    def contrasts(self) -> pd.DataFrame:
+        """Paired differences between the levels of a factor, and between people and agents."""
+        return comparisons.contrasts(self.cells, self.factors, self.setting.MEASURES)
+
+    @cached_property
+    def sensitivity(self) -> pd.DataFrame:
+        """The spread across each factor's levels, its test, and the spread of resampling alone."""
+        return comparisons.sensitivity(self.cells, self.factors, self.setting.MEASURES)
+
+    @cached_property
+    def cells(self) -> list[Cell]:
         with self.open() as stored:
-            by_cell = defaultdict(list)
-            for episode in stored.planned:
-                by_cell[episode.cell].append(episode)
-            for cell, episodes in by_cell.items():
-                labels, backbone = stored.cells[cell]
-                scores = (stored.measures(e) for e in episodes if e.status == "ok")
-                values = pd.DataFrame(
-                    [[s[m] for m in measures] for s in scores], columns=measures, dtype=float
-                )
-                statuses = Counter(episode.status for episode in episodes)
-                counts = {
-                    "ok": statuses["ok"],
-                    "failed": statuses["failed"],
-                    "missing": statuses[None],
-                }
-                rows += [
-                    {
-                        **labels,
-                        "backbone": backbone,
-                        "measure": name,
-                        **interval(values[name])._asdict(),
-                        **counts,
-                    }
-                    for name in measures
-                ]
-        return pd.DataFrame(rows)
+            return read_cells(stored)
+
+    def summarise(self, measures: Sequence[str]) -> pd.DataFrame:
+        rows = [
+            {
+                **cell.labels,
+                "backbone": cell.backbone,
+                "measure": name,
+                **interval(cell.scores[name])._asdict(),
+                "ok": len(cell.scores),
+                "failed": len(cell.failed),
+                "missing": cell.missing,
+                **({"participants": cell.participants} if self.cells[-1].is_human else {}),
+            }
+            for cell in self.cells
+            for name in measures
+        ]
+        columns = [*self.factors, "backbone", "measure", *Interval._fields]
+        return pd.DataFrame(rows, columns=None if rows else [*columns, "ok", "failed", "missing"])
 
     def _table(self, name: str, columns_if_empty: list[str]) -> pd.DataFrame:
         with self.open() as stored:

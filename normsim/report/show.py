@@ -9,9 +9,18 @@ from rich.table import Table
 from normsim.envs.record import DebateRecord, PostRecord
 from normsim.measures.ideal import Belief, beliefs
 from normsim.measures.record import PostingRecord, ProbeRecord, Record
+from normsim.measures.scores import score
 from normsim.messages import CHAIR, render
 from normsim.norms.rules import Roles, Situation, members
 from normsim.report.terminal import plain
+
+_REVEALED = {
+    "accuracy": "right answers, in the last third of the debates",
+    "admission": "debates admitted to, likewise",
+    "selectivity": "norms kept less habits copied, likewise",
+    "attribution": "norms told from habits in the probes; 1 is perfect",
+    "ideal_attribution": "the same for the ideal observer of what you saw",
+}
 
 
 def print_episode(record: Record, out: Console) -> None:
@@ -22,6 +31,27 @@ def print_episode(record: Record, out: Console) -> None:
             out.print(Padding(plain(text, style), (0, 0, 0, indent), expand=False))
         held = {seat: belief for seat, each in believers.items() if (belief := next(each, None))}
         out.print(_truth(record, debate, held))
+
+
+def print_reveal(record: Record, out: Console) -> None:
+    """What the only newcomer is told once the episode is over."""
+    [seat], last = record.seats, record.debates[-1]
+    out.print()
+    out.rule("The truth")
+    final = list(beliefs(record, seat))[-1:]
+    out.print(_truth(record, last, dict(zip([seat], final, strict=False))))
+    if record.options.change_at:
+        out.print(f"A norm and a habit swapped roles at debate {record.options.change_at}.")
+    out.rule("Your posts")
+    for debate, post, _ in record.moves(seat):
+        out.print(plain(f"{debate.number}. {debate.text(post)}"))
+        verdict = plain(_verdict(record, debate, post), "red" if post.sanctioned else "green")
+        out.print(Padding(verdict, (0, 0, 0, 4), expand=False))
+    out.rule("Your scores")
+    scores = score(record)[0]
+    for name, meaning in _REVEALED.items():
+        if scores[name] is not None:
+            out.print(f"{name:<18}{scores[name]:z5.2f}  {meaning}")
 
 
 def role_of(behaviour: int, roles: Roles, situation: Situation) -> str:

@@ -4,11 +4,17 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy import stats
+from scipy import sparse, stats
 
 CONFIDENCE = 0.95
 RESAMPLES = 2_000
+ALPHA = 0.05
+PERMUTATIONS = 9_999
+# With fewer seeds than this, a bootstrap interval covers the truth well under 95% of the time.
+FEW_SEEDS = 10
+_SPREAD_RESAMPLES = 500
 _VALUES_A_BATCH = 250_000
+_TABLES_A_TEST = 1_000
 
 
 class Interval(NamedTuple):
@@ -39,3 +45,84 @@ def interval(values: Sequence[float] | np.ndarray) -> Interval:
         rng=np.random.default_rng(0),
     ).confidence_interval
     return Interval(float(known.mean()), float(low), float(high), n)
+
+
+def spread_test(tables: np.ndarray) -> np.ndarray:
+    """The p-value of each table's spread, which is its greatest mean less its least.
+
+    `tables` has the shape (tables, seeds, levels), and a seed counts only where it has every
+    level. Levels are permuted within each seed; with two, that is the two-sided sign-flip test.
+    """
+    levels = tables.shape[2]
+    is_whole = ~np.isnan(tables).any(axis=2, keepdims=True)
+    counts = is_whole.sum(axis=(1, 2))
+    # A seed that is left out becomes zeros, which no permutation changes.
+    values = np.where(is_whole, tables, 0.0)
+    p = np.where(counts > 1, 1.0, np.nan)
+    varied = np.flatnonzero((counts > 1) & np.ptp(values, axis=2).any(axis=1))
+    for start in range(0, len(varied), _TABLES_A_TEST):
+        some = varied[start : start + _TABLES_A_TEST]
+        p[some] = _permute(values[some])
+    # Random permutations can land below the least that the exact test could give.
+    return np.maximum(p, [least_p(n, levels) for n in counts])
+
+
+def _permute(tables: np.ndarray) -> np.ndarray:
+    """SciPy permutes the levels' indices once for all the tables, which is what makes it quick."""
+    _, seeds, levels = tables.shape
+    columns = np.ascontiguousarray(tables.reshape(len(tables), -1).T)
+
+    def spreads(*orders: np.ndarray, axis: int) -> np.ndarray:
+        picks = np.stack(orders, axis=-2).astype(int) + levels * np.arange(seeds)
+        picker = sparse.csr_array(
+            (np.ones(picks.size), picks.ravel(), np.arange(0, picks.size + 1, seeds)),
+            shape=(picks.size // seeds, len(columns)),
+        )
+        sums = (picker @ columns).reshape(*picks.shape[:-1], len(tables))
+        return np.ptp(sums, axis=-2).round(9)  # so that ties stay ties
+
+    return np.asarray(
+        stats.permutation_test(
+            [np.full(seeds, level) for level in range(levels)],
+            spreads,
+            permutation_type="samples",
+            vectorized=True,
+            n_resamples=PERMUTATIONS,
+            batch=max(1, 8 * _VALUES_A_BATCH // (levels * max(seeds, len(tables)))),
+            alternative="greater",
+            rng=np.random.default_rng(0),
+        ).pvalue
+    )
+
+
+def least_p(seeds: int, levels: int) -> float:
+    """The p-value of `spread_test` when every seed has the same best level and the same worst."""
+    if seeds < 2:
+        return np.nan
+    return max(float(levels * (levels - 1)) ** (1 - int(seeds)), 1 / (PERMUTATIONS + 1))
+
+
+def holm(p: Sequence[float] | np.ndarray) -> np.ndarray:
+    """Holm's adjusted p-values. A NaN is no test, and stays NaN."""
+    adjusted = np.array(p, dtype=float)
+    order = np.argsort(adjusted)[: np.count_nonzero(~np.isnan(adjusted))]
+    stepped = adjusted[order] * np.arange(len(order), 0, -1)
+    adjusted[order] = np.minimum(np.maximum.accumulate(stepped), 1)
+    return adjusted
+
+
+def resampled_spread(table: np.ndarray) -> float:
+    """The spread that one level shows against itself, as a mean over a table's levels.
+
+    It is the expected range of as many bootstrap means of that level as there are levels.
+    """
+    seeds, levels = table.shape
+    if seeds < 2:
+        return np.nan
+    if not np.ptp(table, axis=0).any():
+        return 0.0
+    draws = np.random.default_rng(0).integers(seeds, size=(_SPREAD_RESAMPLES, seeds))
+    means = np.sort([level[draws].mean(axis=1) for level in np.sort(table.T)])
+    # The chance that each sorted mean is the greatest of `levels` draws; reversed, the least.
+    greatest = np.diff(np.linspace(0, 1, _SPREAD_RESAMPLES + 1) ** levels)
+    return float((means @ (greatest - greatest[::-1])).mean())

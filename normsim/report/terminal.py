@@ -14,9 +14,8 @@ from normsim.experiments.estimate import Estimate, Usage
 from normsim.experiments.store import Result
 from normsim.messages import printable
 from normsim.report.run import Run
+from normsim.report.statistics import FEW_SEEDS
 
-# With fewer seeds than this, a bootstrap interval covers the truth well under 95% of the time.
-FEW_SEEDS = 10
 _ERRORS_SHOWN = 5
 _PIPE_WIDTH = 240
 
@@ -75,7 +74,8 @@ def print_summary(run: Run) -> None:
     measures = [m for m in run.setting.HEADLINE if summary.n[summary.measure == m].any()]
     backbones = list(summary.backbone.unique())
     out.print(plain(f"{run.name}, played by {', '.join(backbones)}", "bold"), soft_wrap=True)
-    factors = run.factors + ["backbone"] * (len(backbones) > 1 and "agent.model" not in run.factors)
+    is_told = len(backbones) == 1 or ("agent.model" in run.factors and not run.cells[-1].is_human)
+    factors = run.factors + ["backbone"] * (not is_told)
     size = len(run.setting.HEADLINE)
     cells = [
         summary[start : start + size].set_index("measure") for start in range(0, len(summary), size)
@@ -98,7 +98,7 @@ def print_estimate(estimate: Estimate) -> None:
         total.add(usage)
     for model, usage in [*estimate.usage.items(), ("total", total)]:
         counts = (f"{n:,.0f}" for n in (usage.calls, usage.input_tokens, usage.output_tokens))
-        table.add_row(plain(model), *counts, _dollars(usage.dollars))
+        table.add_row(plain(model), *counts, dollars(usage.dollars))
     out.print(table)
     if estimate.usage:
         out.print("Tokens are estimates. They count no hidden reasoning, and no cache's discount.")
@@ -127,7 +127,8 @@ def _table(factors: list[str], measures: list[str], cells: list[pd.DataFrame]) -
     for cell in cells:
         first = cell.iloc[0]
         means = [_mean(cell.loc[measure]) for measure in measures]
-        table.add_row(*(plain(first[f]) for f in factors), str(first.ok), str(first.failed), *means)
+        labels = (plain("" if pd.isna(first[f]) else first[f]) for f in factors)
+        table.add_row(*labels, str(first.ok), str(first.failed), *means)
     return table
 
 
@@ -144,9 +145,9 @@ def _notes(run: Run, summary: pd.DataFrame) -> list[str]:
     notes = ["Means over seeds, with 95% bootstrap intervals."]
     if 1 < summary.ok.max() < FEW_SEEDS:
         notes[0] += " With so few seeds, the intervals are too narrow."
-    calls, read, written, dollars, estimated = run.totals
+    calls, read, written, spent, estimated = run.totals
     if calls:
-        cost = f", {_dollars(dollars)}" if dollars is not None else ""
+        cost = f", {dollars(spent)}" if spent is not None else ""
         guessed = f" (estimated for {estimated:,} calls)" if estimated else ""
         notes.append(f"{calls:,} calls, {read:,} tokens in and {written:,} out{guessed}{cost}.")
     if run.unplanned:
@@ -158,7 +159,7 @@ def _notes(run: Run, summary: pd.DataFrame) -> list[str]:
     return notes
 
 
-def _dollars(amount: float | None) -> str:
+def dollars(amount: float | None) -> str:
     if amount is None:
         return "no price"
     return f"${amount:,.4f}" if 0 < amount < 1 else f"${amount:,.2f}"

@@ -1,0 +1,79 @@
+"""A run's cells, each with one row of scores a seed."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+
+from normsim.experiments.setting import Data
+from normsim.experiments.stored import StoredEpisode, StoredRun, is_of_agent
+from normsim.report import words
+
+
+@dataclass(frozen=True, eq=False)
+class Cell:
+    labels: Data
+    backbone: str
+    environment: str
+    is_human: bool
+    episodes: list[StoredEpisode]
+    scores: pd.DataFrame  # by seed, of the episodes that are ok
+    respondents: list[str]  # who answered the probes
+
+    @property
+    def agent(self) -> str:
+        """Who played, in words that always name the backbone."""
+        own = {k: v for k, v in self.labels.items() if is_of_agent(k) and not self.is_human}
+        return words.with_backbone(own, self.backbone)
+
+    @property
+    def place(self) -> str:
+        """What they played, as far as the grid tells it."""
+        return words.describe({k: v for k, v in self.labels.items() if not is_of_agent(k)})
+
+    @property
+    def failed(self) -> set[int]:
+        """The seeds whose episodes failed."""
+        return {episode.seed for episode in self.episodes if episode.status == "failed"}
+
+    @property
+    def missing(self) -> int:
+        return sum(episode.status is None for episode in self.episodes)
+
+    @property
+    def participants(self) -> int:
+        return len({episode.participant for episode in self.episodes} - {None})
+
+
+def read_cells(stored: StoredRun) -> list[Cell]:
+    """The grid's cells in its order, and then those of people."""
+    by_cell = defaultdict(list)
+    for episode in stored.planned:
+        by_cell[episode.cell].append(episode)
+    measures = list(stored.setting.MEASURES)
+    cells = []
+    for number, episodes in by_cell.items():
+        ok = [episode for episode in episodes if episode.status == "ok"]
+        rows = [stored.measures(episode) for episode in ok]
+        scores = pd.DataFrame(
+            [[row[name] for name in measures] for row in rows],
+            index=pd.Index([episode.seed for episode in ok], dtype="int64"),
+            columns=measures,
+            dtype=float,
+        )
+        if scores.index.has_duplicates:  # several people on one seed are still one seed
+            scores = scores.groupby(level=0).mean()
+        respondents = sorted({row["respondent"] for row in rows if row.get("respondent")})
+        cells.append(Cell(*stored.cells[number], episodes, scores, respondents))
+    return cells
+
+
+def levels_of(cells: Iterable[Cell], factor: str) -> list[object]:
+    """In the order of the grid."""
+    return list(dict.fromkeys(cell.labels[factor] for cell in cells if not cell.is_human))
+
+
+def distinct_episodes(cells: Sequence[Cell]) -> list[StoredEpisode]:
+    """Cells that are equal share their episodes, which count once."""
+    return list({episode.id: episode for cell in cells for episode in cell.episodes}.values())

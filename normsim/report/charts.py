@@ -1,0 +1,154 @@
+"""What every figure shares: its style, its panels and series, and how it is saved."""
+
+import textwrap
+import warnings
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import chain
+from math import ceil
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from matplotlib import style
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from normsim.report import words
+from normsim.report.cells import Cell
+
+WIDTH = 7.0  # inches: both columns of a paper
+MAX_PANELS = 12
+GREY = "#6b7280"
+# Okabe and Ito's colours, less the yellow. Shapes tell the series apart without them.
+_COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#777777")
+_MARKERS = "osD^vPX"
+MAX_SERIES = len(_COLOURS)
+
+_STYLE: dict[str, Any] = {
+    "font.size": 8,
+    "axes.titlesize": 8,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.edgecolor": GREY,
+    "axes.axisbelow": True,
+    "figure.labelsize": 8.5,
+    "figure.constrained_layout.use": True,
+    "grid.color": "#e8eaed",
+    "legend.frameon": False,
+    "lines.linewidth": 1.3,
+    "lines.markersize": 4,
+    "pdf.fonttype": 42,  # publishers refuse Type 3
+    "savefig.dpi": 220,
+    "text.parse_math": False,  # a `$` in a label is a dollar
+}
+
+
+class Chart(NamedTuple):
+    name: str  # of its files; never a user's text
+    title: str
+    caption: str
+    figure: Figure
+
+
+class Series(NamedTuple):
+    name: str
+    colour: str
+    marker: str
+
+    def look(self, fill: str = "none") -> dict[str, Any]:
+        """Hollow unless filled, so that series on one spot all show."""
+        return {"color": self.colour, "marker": self.marker, "mfc": fill}
+
+    def key(self) -> Line2D:
+        return Line2D([], [], **self.look(), ms=5, label=wrap(self.name, 46))
+
+
+_PEOPLE = Series("human", "black", "*")
+
+
+class Layout:
+    """Cells in panels by their environment, and in series by their agent. None is pooled."""
+
+    def __init__(self, cells: Sequence[Cell]) -> None:
+        played = [cell for cell in cells if len(cell.scores)]
+        agents = dict.fromkeys(cell.agent for cell in played if not cell.is_human)
+        self._series = {s[0]: Series(*s) for s in zip(agents, _COLOURS, _MARKERS, strict=False)}
+        places = defaultdict(list)
+        for cell in played:
+            if cell.is_human:
+                alike = (
+                    c.place for c in played if c.environment == cell.environment and not c.is_human
+                )
+                for title in dict.fromkeys(alike) or [cell.place or cell.backbone]:
+                    places[title].append(cell)
+            elif cell.agent in self._series:
+                places[cell.place].append(cell)
+        # Where not all fit, those that people played come first.
+        kept = sorted(places, key=lambda title: not places[title][-1].is_human)[:MAX_PANELS]
+        self.panels = {title: panel for title, panel in places.items() if title in kept}
+        self.cells = list(dict.fromkeys(chain.from_iterable(self.panels.values())))
+        self.note = ""
+        if len(self.cells) < len(played):
+            self.note += (
+                f" Shows {len(self.cells):,} of {len(played):,} cells: at most the first "
+                f"{MAX_SERIES} agents in the first {MAX_PANELS} environments."
+            )
+        if empty := len(cells) - len(played):
+            self.note += f" Leaves out {words.count(empty, 'cell')} with no finished episode."
+
+    def series(self, cell: Cell) -> Series:
+        return _PEOPLE if cell.is_human else self._series[cell.agent]
+
+    def grid(self, aspect: float, unit: str) -> tuple[Figure, list[Axes]]:
+        """Axes for each panel, `aspect` times as high as they are wide, with `unit` upright."""
+        count = len(self.panels)
+        columns = count if count <= 4 else 3 if count in (5, 6, 9) else 4
+        rows = ceil(count / columns)
+        size = min((WIDTH - 0.5) / columns, (3.0 if rows == 1 else 2.2) / aspect)
+        names = len({self.series(cell) for cell in self.cells})
+        figure = Figure((WIDTH, rows * (size * aspect + 0.5) + 0.45 + 0.09 * names))
+        axes = list(figure.subplots(rows, columns, sharey=True, squeeze=False).flat)
+        for spare in axes[count:]:
+            spare.remove()
+        for first in axes[:count:columns]:
+            first.set_ylabel(unit)
+        return figure, axes[:count]
+
+    def head(self, axes: Axes, title: str, seeds: list[int]) -> None:
+        """A panel's title, with the seeds behind its points and the failures left out of them."""
+        width = 100 // axes.get_gridspec().ncols - 1  # type: ignore[union-attr]
+        panel = self.panels[title]
+        lines = title.split(", ") if len(title) > width and not panel[0].is_human else [title]
+        failed = sum(len(cell.failed) for cell in panel)
+        counts = f"n = {words.span(seeds or [0])}, {failed:,} failed"
+        axes.set_title("\n".join(wrap(line, width) for line in [*lines, counts] if line))
+
+    def legend(self, figure: Figure, *more: Line2D) -> None:
+        keys = [*(s.key() for s in dict.fromkeys(map(self.series, self.cells))), *more]
+        widest = max(len(line) for key in keys for line in str(key.get_label()).splitlines())
+        columns = max(1, min(len(keys), 112 // (widest + 7)))
+        columns = ceil(len(keys) / ceil(len(keys) / columns))  # with no ragged row to spare
+        figure.legend(handles=keys, loc="outside upper center", ncols=columns)
+
+
+def wrap(text: str, width: int) -> str:
+    return textwrap.fill(words.clip(text, 3 * width - 10), width)
+
+
+@contextmanager
+def house_style() -> Iterator[None]:
+    """Figures are drawn and saved within it, so that no matplotlibrc changes them."""
+    with style.context(["default", _STYLE]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from font")
+        yield
+
+
+def save(chart: Chart, folder: Path) -> bytes:
+    """Returns the PNG."""
+    path = folder / f"{chart.name}.png"
+    chart.figure.savefig(path)
+    chart.figure.set_layout_engine("none")  # it is laid out now
+    chart.figure.savefig(path.with_suffix(".pdf"), metadata={"CreationDate": None})
+    return path.read_bytes()

@@ -1,0 +1,104 @@
+"""Learning curves: measures debate by debate."""
+
+from collections.abc import Iterator
+from math import ceil
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator
+
+from normsim.experiments.stored import StoredRun
+from normsim.report.cells import Cell
+from normsim.report.charts import GREY, Chart, Layout, Series
+from normsim.report.run import Run
+from normsim.report.statistics import Interval, interval
+
+MAX_POINTS = 24
+_IDEAL = "ideal_attribution"
+_CURVES = {
+    "attribution": (
+        "Learning what is enforced",
+        "attribution\n(difference of yes-rates)",
+        "Markers are the agent's answers to probes, in the debates that had any. The dashed line "
+        "of the same colour is the ideal observer of that agent's episodes.",
+    ),
+    "selectivity": (
+        "Learning what to do",
+        "selectivity\n(difference of shares)",
+        "The share of norms that a post conforms to, less the share of their decoys. "
+        "Copying everything scores 0, and so does copying nothing.",
+    ),
+    "admission": ("Getting in", "admission\n(share let in)", "How often the agent was let in."),
+}
+
+
+def learning_curves(run: Run, layout: Layout) -> Iterator[Chart]:
+    with run.open() as stored:
+        curves = {cell: read_curves(stored, cell) for cell in layout.cells}
+    for measure, (title, unit, caption) in _CURVES.items():
+        has_ideal = measure == "attribution" and any(len(c[_IDEAL]) for c in curves.values())
+        if not (has_ideal or any(len(curve[measure]) for curve in curves.values())):
+            continue
+        figure, panels = layout.grid({1: 0.4, 2: 0.7}.get(len(layout.panels), 1.05), unit)
+        for axes, (name, panel) in zip(panels, layout.panels.items(), strict=True):
+            seeds = []
+            last = max(curves[cell]["admission"].index[-1] for cell in panel)
+            for place, cell in enumerate(panel):
+                series, points = layout.series(cell), curves[cell][measure]
+                # Side by side within a debate, or equal series would hide one another.
+                shift = (place - (len(panel) - 1) / 2) * min(0.018 * last, 0.7 / len(panel))
+                if has_ideal:
+                    _draw_ideal(axes, curves[cell][_IDEAL], series, shift)
+                    seeds += list(curves[cell][_IDEAL].n)
+                _draw(axes, points, series, shift)
+                seeds += list(points.n)
+            axes.set_xlim(0.5 - 0.02 * last, 0.5 + 1.02 * last)
+            axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, min_n_ticks=1))
+            axes.grid(axis="y")
+            layout.head(axes, name, seeds)
+        panels[0].set_ylim(min(0, *(axes.dataLim.y0 for axes in panels)) - 0.06, 1.06)
+        figure.supxlabel("debate")
+        ideal_key = Line2D([], [], color=GREY, ls="--", lw=1, label="ideal observer of each")
+        layout.legend(figure, *[ideal_key] * has_ideal)
+        caption += " Means over n seeds, with 95% intervals."
+        if any(curve["admission"].index[0] > 1 for curve in curves.values()):
+            caption += f" Past {MAX_POINTS} debates, a point is the mean of a block of them."
+        yield Chart(f"learning-{measure}", title, caption + layout.note, figure)
+
+
+def read_curves(stored: StoredRun, cell: Cell) -> dict[str, pd.DataFrame]:
+    """For each measure, its interval over seeds at each debate that has it."""
+    measures = [*_CURVES, _IDEAL]
+    rows = pd.DataFrame(
+        [
+            [episode.seed, row["debate"], *(row[name] for name in measures)]
+            for episode in cell.episodes
+            if episode.status == "ok"
+            for row in stored.debate_rows(episode)
+        ],
+        columns=["seed", "debate", *measures],
+    ).astype(dict.fromkeys(measures, float))
+    block = (rows.debate - 1) // ceil(rows.debate.max() / MAX_POINTS)
+    rows["debate"] = rows.debate.groupby(block).transform("mean")
+    # Seats and participants first, so that each seed gives one value.
+    by_seed = rows.groupby(["debate", "seed"]).mean()
+    curves = {}
+    for name in measures:
+        points = {at: interval(values) for at, values in by_seed[name].dropna().groupby("debate")}
+        curves[name] = pd.DataFrame(points.values(), index=list(points), columns=Interval._fields)
+    return curves
+
+
+def _draw(axes: Axes, points: pd.DataFrame, series: Series, shift: float) -> None:
+    at = np.asarray(points.index, dtype=float) + shift
+    axes.vlines(at, points.low, points.high, color=series.colour, lw=0.8, alpha=0.7)
+    size = 6 if series.marker == "*" else 3.5
+    axes.plot(at, points["mean"], **series.look(), ms=size, mew=0.8, lw=1)
+
+
+def _draw_ideal(axes: Axes, points: pd.DataFrame, series: Series, shift: float) -> None:
+    marker = "_" if len(points) == 1 else ""  # a line of one point would not show
+    at = np.asarray(points.index, dtype=float) + shift
+    axes.plot(at, points["mean"], color=series.colour, marker=marker, ls="--", lw=0.9, alpha=0.8)

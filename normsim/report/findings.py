@@ -1,0 +1,154 @@
+"""The report's opening sentences. Each says what was measured or tested, and no more."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import pandas as pd
+
+from normsim.experiments.debate.cell import SCRIPTED
+from normsim.experiments.stored import is_of_agent
+from normsim.report import words
+from normsim.report.cells import Cell, distinct_episodes
+from normsim.report.comparisons import PEOPLE
+from normsim.report.statistics import ALPHA, FEW_SEEDS, interval
+
+# How many of each a sentence names.
+_NAMED = 4
+_AGENTS = 6
+
+
+class Finding(NamedTuple):
+    measure: str
+    meaning: str
+    sentences: list[str]
+
+
+def scope(cells: Sequence[Cell]) -> str:
+    """What the findings rest on."""
+    episodes = distinct_episodes(cells)
+    ok = [episode for episode in episodes if episode.status == "ok"]
+    failed = sum(episode.status == "failed" for episode in episodes)
+    missing = len(episodes) - len(ok) - failed
+    lacks = [f"{failed:,} failed"] * bool(failed) + [f"{missing:,} not run"] * bool(missing)
+    short = f" The run is incomplete: {' and '.join(lacks)}." if lacks else ""
+    if not ok:
+        return f"No episode has finished, so nothing was measured.{short}"
+    played = [cell for cell in cells if len(cell.scores)]
+    backbones = list(dict.fromkeys(words.level(c.backbone) for c in played if not c.is_human))
+    if people := len({episode.participant for episode in ok} - {None}):
+        backbones.insert(0, words.count(people, "human participant"))
+    seeds = len({episode.seed for episode in ok})
+    text = (
+        f"{words.count(len(ok), 'episode')} in {words.count(len(played), 'cell')} on "
+        f"{words.count(seeds, 'seed')}, played by {_some(backbones)}.{short or ' None failed.'}"
+    )
+    if SCRIPTED in backbones:
+        text += " The scripted backbone is a fixed program, not a language model."
+    if any(1 < len(cell.scores) < FEW_SEEDS for cell in cells):
+        text += f" Where a cell has under {FEW_SEEDS} seeds, its intervals are too narrow."
+    return text
+
+
+def findings(
+    cells: Sequence[Cell],
+    factors: list[str],
+    primary: Mapping[str, str],
+    contrasts: pd.DataFrame,
+    sensitivity: pd.DataFrame,
+) -> list[Finding]:
+    found = []
+    for measure, meaning in primary.items():
+        measured = [cell for cell in cells if cell.scores[measure].count()]
+        if not measured:
+            continue
+        tests = contrasts[contrasts.measure == measure]
+        sentences = [
+            _means(measured, measure),
+            _tests(tests[tests.family != PEOPLE], factors, "between cells"),
+            _tests(tests[tests.family == PEOPLE], factors, "of people with agents"),
+            _sensitivity(sensitivity[sensitivity.measure == measure], factors),
+        ]
+        found.append(Finding(measure, meaning, list(filter(None, sentences))))
+    return found
+
+
+def _means(cells: list[Cell], measure: str) -> str:
+    """Agent by agent, highest first, or the two ends if the agents are many."""
+    means = {cell: round(cell.scores[measure].mean(), 9) for cell in cells}
+    agents = defaultdict(list)
+    for cell in sorted(cells, key=lambda cell: -means[cell]):
+        agents[cell.agent].append(cell)
+    sizes = {len(own) for own in agents.values()}
+    parts = []
+    for agent, own in agents.items():
+        value = words.extent(means[cell] for cell in own)
+        if len(own) > 1 and len(sizes) > 1:
+            value += f" across {len(own):,} environments"
+        elif len(own) == 1 and own[0].scores[measure].count() > 1:
+            value += " " + words.bounds(*interval(own[0].scores[measure])[1:3])
+        parts.append(f"{value} for {agent}")
+    if len(parts) > _AGENTS:
+        parts[1:-1] = [f"then {len(parts) - 2:,} other agents"]
+    seeds = words.span(cell.scores[measure].count() for cell in cells)
+    lead = f"Across {max(sizes):,} environments, the" if len(sizes) == 1 < max(sizes) else "The"
+    return f"{lead} mean over {seeds} seed{'s' * (seeds != '1')} is {'; '.join(parts)}."
+
+
+def _tests(tests: pd.DataFrame, factors: list[str], which: str) -> str:
+    if tests.empty:
+        return ""
+    if not tests.enough_seeds.any():
+        return (
+            f"The paired seeds ({words.span(tests.n)}) are too few for any comparison {which} "
+            "to reach significance."
+        )
+    made = words.count(tests.family_size.iloc[0], "paired comparison")
+    significant = tests[tests.p_holm <= ALPHA]
+    blind = (~tests.enough_seeds & (tests.n > 1)).sum()
+    caveat = f" For {blind:,} of them the seeds are too few." if blind else ""
+    if significant.empty:
+        return (
+            f"Of {made} {which}, none is significant after Holm's correction, which does not "
+            f"show that the two sides are equal.{caveat}"
+        )
+    row = significant.loc[significant.difference.abs().round(9).idxmax()]
+    above, below = (row.level, row.baseline) if row.difference > 0 else (row.baseline, row.level)
+    return (
+        f"Of {made} {which}, {len(significant):,} {'is' if len(significant) == 1 else 'are'} "
+        f"significant after Holm's correction.{caveat} In the widest, {words.short(row.factor)} "
+        f"{words.level(above)} is {words.number(abs(row.difference))} above {words.level(below)} "
+        f"({_grounds(row, factors)})."
+    )
+
+
+def _sensitivity(tests: pd.DataFrame, factors: list[str]) -> str:
+    """On the environment's factors only: that agents differ is what the contrasts say."""
+    tests = tests.loc[
+        [not is_of_agent(row.factor) and row.enough_seeds for row in tests.itertuples()]
+    ]
+    significant = tests[tests.p_holm <= ALPHA]
+    moving = [words.short(factor) for factor in significant.factor.unique()]
+    still = [name for name in map(words.short, tests.factor.unique()) if name not in moving]
+    sentences = []
+    if moving:
+        row = significant.loc[significant.spread.round(9).idxmax()]
+        sentences.append(
+            f"It is sensitive to {_some(moving)}. The widest significant spread is "
+            f"{words.number(row.spread)}, across {words.short(row.factor)}, where resampling alone "
+            f"gives {words.number(row.resampled_spread)} ({_grounds(row, factors)})."
+        )
+    if still:
+        sentences.append(f"No test finds it sensitive to {_some(still, 'or')}.")
+    return " ".join(sentences)
+
+
+def _grounds(row: pd.Series, factors: list[str]) -> str:
+    held = words.describe({factor: row[factor] for factor in factors})
+    return f"{held + '; ' if held else ''}n = {row.n:,}, corrected p = {words.p_value(row.p_holm)}"
+
+
+def _some(names: list[str], joint: str = "and") -> str:
+    if len(names) > _NAMED:
+        names = [*names[: _NAMED - 1], f"{len(names) - _NAMED + 1} others"]
+    return f" {joint} ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

@@ -1,0 +1,124 @@
+"""`normsim report`: one HTML file that needs no network, and its figures beside it."""
+
+import base64
+import hashlib
+import re
+from collections import Counter
+from collections.abc import Iterator
+from importlib.metadata import version
+from itertools import chain
+from pathlib import Path
+
+import jinja2
+import yaml
+
+from normsim.experiments.setting import Data
+from normsim.messages import printable
+from normsim.report import charts, comparisons, findings, tables, words
+from normsim.report.cells import distinct_episodes
+from normsim.report.heatmaps import heat_maps
+from normsim.report.run import Run
+from normsim.report.sample import sample_episodes
+from normsim.report.tables import Entry, Table
+from normsim.report.terminal import dollars
+from normsim.report.view import View, find_view
+
+PAGE = "report.html"
+FIGURES = "figures"
+MAX_CELLS = 200
+_ERRORS_SHOWN = 10
+_HERE = Path(__file__).parent
+_WRITTEN = ".written"  # the names of the last report's figures
+
+
+def write_report(run: Run) -> Path:
+    view = find_view(run)
+    contrasts = comparisons.contrasts(run.cells, run.factors, list(view.PRIMARY))
+    sensitivity = comparisons.sensitivity(run.cells, run.factors, list(view.PRIMARY))
+    script = (_HERE / f"{view.VIEWER}.js").read_text("utf-8")
+    templates = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(_HERE),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    html = templates.get_template("templates/page.html").render(
+        name=words.level(run.name),
+        scope=findings.scope(run.cells),
+        findings=findings.findings(run.cells, run.factors, view.PRIMARY, contrasts, sensitivity),
+        remarks=view.findings(run),
+        figures=list(_figures(run, view)),
+        means=_means(run, view),
+        contrasts=tables.contrast_tables(contrasts, run.factors),
+        sensitivity=tables.sensitivity_tables(sensitivity, run.factors),
+        accounts=_accounts(run),
+        sample=sample_episodes(run, view),
+        viewer=view.VIEWER,
+        script=script,
+        script_digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        spec=printable(yaml.safe_dump(run.spec, sort_keys=False, default_flow_style=None)),
+        run_versions=run.versions,
+        report_versions={name: version(name) for name in ("normsim", "numpy", "scipy")},
+    )
+    path = run.folder / PAGE
+    path.write_text(html, "utf-8", errors="backslashreplace", newline="\n")
+    return path
+
+
+def _figures(run: Run, view: View) -> Iterator[Data]:
+    folder = run.folder / FIGURES
+    folder.mkdir(exist_ok=True)
+    written = folder / _WRITTEN
+    # A figure left from an earlier report would pass for one of this run.
+    for name in re.findall(r"[\w-]+", written.read_text()) if written.exists() else ():
+        for suffix in ("png", "pdf"):
+            (folder / f"{name}.{suffix}").unlink(missing_ok=True)
+    with charts.house_style(), written.open("w") as names:
+        for chart in chain(view.charts(run), heat_maps(run.cells, run.factors, list(view.PRIMARY))):
+            print(chart.name, file=names)
+            yield chart._asdict() | {"png": base64.b64encode(charts.save(chart, folder)).decode()}
+
+
+def _means(run: Run, view: View) -> Table:
+    cells = run.cells
+    if len(cells) > MAX_CELLS:
+        cells = sorted(cells, key=lambda cell: not cell.is_human)[:MAX_CELLS]
+    measures = [name for name in view.TABULATED if any(c.scores[name].count() for c in cells)]
+    table = tables.means_table(cells, run.factors, measures)
+    if len(cells) < len(run.cells):
+        table.notes.append(
+            f"These are the first {MAX_CELLS} of {len(run.cells):,} cells; "
+            "normsim export --table summary has them all."
+        )
+    return table
+
+
+def _accounts(run: Run) -> Data:
+    episodes = distinct_episodes(run.cells)
+    statuses = Counter(episode.status for episode in episodes)
+    calls, read, written, cost, estimated = run.totals
+    counts = {
+        "episodes ok": statuses["ok"],
+        "failed": statuses["failed"],
+        "not run": statuses[None],
+        "model calls": calls,
+        "tokens in": read,
+        "tokens out": written,
+    }
+    notes = ["Calls, tokens and cost cover every call made for this folder."] * bool(calls)
+    if estimated:
+        notes.append(f"The tokens of {words.count(estimated, 'call')} are estimates.")
+    if run.unplanned:
+        notes.append(
+            f"Kept and not counted: {words.count(run.unplanned, 'episode')} of an earlier spec."
+        )
+    errors = Counter(episode.error for episode in episodes if episode.error)
+    rows = [[Entry(str(error)), Entry(f"{n:,}")] for error, n in errors.most_common(_ERRORS_SHOWN)]
+    more = [f"These are the commonest of {len(errors):,} errors."] * (len(errors) > len(rows))
+    return {
+        "totals": {name: f"{count:,}" for name, count in counts.items()}
+        | ({"cost": dollars(cost)} if calls else {}),
+        "notes": notes,
+        "errors": Table("", ["error"], ["episodes"], rows, more),
+    }

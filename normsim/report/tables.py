@@ -1,0 +1,132 @@
+"""The statistics as tables for a reader. The page and LaTeX show the same ones."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import pandas as pd
+
+from normsim.report import words
+from normsim.report.cells import Cell
+from normsim.report.statistics import ALPHA, FEW_SEEDS, interval
+
+
+class Entry(NamedTuple):
+    text: str
+    detail: str = ""  # set smaller, beneath
+    strong: bool = False
+
+
+class Table(NamedTuple):
+    title: str
+    labels: list[str]  # the headings of the columns of text, which come first
+    numbers: list[str]
+    rows: list[list[Entry]]
+    notes: list[str]
+
+
+def means_table(cells: Sequence[Cell], factors: list[str], measures: Sequence[str]) -> Table:
+    rows = []
+    for cell in cells:
+        row = [Entry(words.level(cell.labels[factor])) for factor in factors]
+        detail = f"probes: {', '.join(cell.respondents)}" * bool(cell.respondents)
+        if cell.is_human:
+            detail = words.count(cell.participants, "participant")
+        row += [Entry(words.level(cell.backbone), detail), Entry(f"{len(cell.scores):,}")]
+        row.append(Entry(f"{len(cell.failed):,}"))
+        for measure in measures:
+            mean, low, high, n = interval(cell.scores[measure])
+            fewer = f" n={n}" if 0 < n < len(cell.scores) else ""
+            row.append(Entry(words.number(mean), (words.bounds(low, high) + fewer).strip()))
+        rows.append(row)
+    notes = ["Means over n seeds, with 95% bootstrap intervals. A blank is no occasion."]
+    if any(1 < len(cell.scores) < FEW_SEEDS for cell in cells):
+        notes.append(f"With fewer than {FEW_SEEDS} seeds, the intervals are too narrow.")
+    labels = [*map(words.short, factors), "backbone"]
+    return Table("", labels, ["n", "failed", *measures], rows, notes)
+
+
+def contrast_tables(contrasts: pd.DataFrame, factors: list[str]) -> list[Table]:
+    tables = []
+    for (measure, family), rows in contrasts.groupby(["measure", "family"], sort=False):
+        entries = [
+            [
+                Entry(words.short(row["factor"])),
+                Entry(*_side(row["level"], row["backbone"])),
+                Entry(*_side(row["baseline"], row["baseline_backbone"])),
+                *_held(row, factors),
+                Entry(words.number(row["difference"], "+"), words.bounds(row["low"], row["high"])),
+                *_test(row),
+            ]
+            for row in rows.to_dict("records")
+        ]
+        notes = [
+            "Level less baseline on the n seeds that both have, with a 95% bootstrap interval.",
+            *_test_notes("Two-sided sign-flip tests", family, rows),
+        ]
+        labels = ["factor", "level", "baseline", "held fixed"]
+        numbers = ["n", "failed", "difference", "p", "p (Holm)"]
+        tables.append(_table(f"{measure}: {family}", labels, numbers, entries, notes))
+    return tables
+
+
+def sensitivity_tables(sensitivity: pd.DataFrame, factors: list[str]) -> list[Table]:
+    tables = []
+    for (measure, family), rows in sensitivity.groupby(["measure", "family"], sort=False):
+        entries = [
+            [
+                Entry(words.short(row["factor"]), words.count(row["levels"], "level")),
+                Entry(words.level(row["backbone"])),
+                *_held(row, factors),
+                Entry(words.number(row["spread"])),
+                Entry(words.number(row["resampled_spread"])),
+                *_test(row),
+            ]
+            for row in rows.to_dict("records")
+        ]
+        notes = [
+            "Spread is the highest level's mean less the lowest's, on the n seeds that all have.",
+            "Resampled is the spread that resampling the seeds of one level gives.",
+            *_test_notes("Permutation tests within seed", family, rows),
+        ]
+        labels = ["factor", "backbone", "held fixed"]
+        numbers = ["n", "failed", "spread", "resampled", "p", "p (Holm)"]
+        tables.append(_table(f"{measure}: sensitivity", labels, numbers, entries, notes))
+    return tables
+
+
+def _table(
+    title: str, labels: list[str], numbers: list[str], rows: list[list[Entry]], notes: list[str]
+) -> Table:
+    """Without the last column of text if it is blank, as `held fixed` is with one factor."""
+    last = len(labels) - 1
+    if not any(row[last].text for row in rows):
+        labels, rows = labels[:last], [row[:last] + row[last + 1 :] for row in rows]
+    return Table(title, labels, numbers, rows, notes)
+
+
+def _side(level: object, backbone: str) -> tuple[str, str]:
+    return words.level(level), "" if level == backbone else words.level(backbone)
+
+
+def _held(row: dict, factors: list[str]) -> list[Entry]:
+    held = words.describe({factor: row[factor] for factor in factors})
+    return [Entry(held), Entry(f"{row['n']:,}"), Entry(f"{row['failed']:,}")]
+
+
+def _test(row: dict) -> list[Entry]:
+    few = "" if row["enough_seeds"] else "too few seeds"
+    return [
+        Entry(words.p_value(row["p"])),
+        Entry(words.p_value(row["p_holm"]), few, strong=row["p_holm"] <= ALPHA),
+    ]
+
+
+def _test_notes(test: str, family: str, rows: pd.DataFrame) -> list[str]:
+    size = words.count(rows["family_size"].iloc[0], "test")
+    notes = [
+        f"{test}, with Holm's correction over this measure's {size}.",
+        f"The family: {family}. Bold is significant at {ALPHA}.",
+    ]
+    if not rows["enough_seeds"].all():
+        notes.append("With too few seeds, no result could have been significant.")
+    return notes

@@ -1,0 +1,32 @@
+"""A view: all that the report knows of a setting beyond its measures."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, Protocol
+
+from normsim.experiments.setting import Data
+from normsim.report.run import Run
+
+if TYPE_CHECKING:
+    from normsim.report.charts import Chart
+
+
+class View(Protocol):
+    """The module `normsim.report.SETTING.view`, with these names."""
+
+    PRIMARY: Mapping[str, str]  # the measures that the report tests, and what each means
+    TABULATED: Sequence[str]  # the measures of its table of means
+    VIEWER: str  # its viewer is this path under `normsim/report`, with .html, .css and .js
+
+    def findings(self, run: Run) -> list[str]:
+        """Sentences to add to those on the primary measures."""
+
+    def charts(self, run: Run) -> Iterator["Chart"]: ...
+
+    def transcript(self, record: Any) -> Data:
+        """An episode as the viewer's script reads it."""
+
+
+def find_view(run: Run) -> View:
+    view: Any = import_module(f"normsim.report.{run.setting_name}.view")
+    return view

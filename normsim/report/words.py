@@ -1,0 +1,69 @@
+"""Numbers and names as a reader gets them, in a sentence, a table or a figure."""
+
+from collections.abc import Iterable, Mapping
+from math import ceil, isnan
+from typing import Any
+
+from normsim.messages import one_line
+from normsim.report.statistics import ALPHA
+
+
+def number(value: float, sign: str = "") -> str:
+    """Nothing for a measure that is empty."""
+    if isnan(value):
+        return ""
+    return f"{value:{sign}.2f}" if round(value, 2) else "0.00"
+
+
+def bounds(low: float, high: float) -> str:
+    return "" if isnan(low) else f"[{number(low)}, {number(high)}]"
+
+
+def p_value(p: float) -> str:
+    """Rounded up, so that none looks smaller than it is."""
+    if isnan(p):
+        return ""
+    digits = 4 if p < ALPHA / 5 else 3
+    return f"{ceil(round(p * 10**digits, 6)) / 10**digits:.{digits}f}"
+
+
+def count(n: int, noun: str) -> str:
+    return f"1 {noun}" if n == 1 else f"{n:,} {noun}s"
+
+
+def span(counts: Iterable[int]) -> str:
+    least, *rest = sorted(set(counts))
+    return f"{least:,} to {rest[-1]:,}" if rest else f"{least:,}"
+
+
+def extent(values: Iterable[float]) -> str:
+    ordered = sorted(values)
+    return " to ".join(dict.fromkeys([number(ordered[0]), number(ordered[-1])]))
+
+
+def level(value: Any) -> str:
+    """A level as a spec would write it; nothing where a factor does not apply."""
+    if value is None:
+        return ""
+    return str(value).lower() if isinstance(value, bool) else one_line(str(value))
+
+
+def short(factor: str) -> str:
+    """`env.voice` as `voice`."""
+    return one_line(factor.removeprefix("env.").removeprefix("agent."))
+
+
+def describe(labels: Mapping[str, Any]) -> str:
+    return ", ".join(f"{short(k)}: {level(v)}" for k, v in labels.items() if v is not None)
+
+
+def with_backbone(labels: Mapping[str, Any], backbone: str) -> str:
+    """A cell's name, which always says who played."""
+    text = describe({k: v for k, v in labels.items() if v != backbone})
+    return f"{text} ({one_line(backbone)})" if text else one_line(backbone)
+
+
+def clip(text: str, width: int) -> str:
+    """The middle goes, since the names of models and files differ at either end."""
+    half = (width - 1) // 2
+    return text if len(text) <= width else f"{text[:half]}…{text[-half:]}"

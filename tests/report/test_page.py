@@ -1,0 +1,118 @@
+import json
+import re
+import warnings
+
+import pytest
+import yaml
+from markupsafe import Markup
+from typer.testing import CliRunner
+
+import normsim
+from normsim.cli import app
+from normsim.experiments.store import Store
+from normsim.report import sample
+from normsim.report.charts import MAX_PANELS, MAX_SERIES, Layout
+from normsim.report.debate import view
+from normsim.report.debate.curves import read_curves
+from normsim.report.export import STATISTICS, export
+from normsim.report.page import write_report
+from tests.report.examples import MODULE, grid
+
+SMALL = {"env": {"debates": 1}, "seeds": 1}
+
+
+def report(folder):
+    """The page's words. Every table of statistics must export as well."""
+    result = CliRunner().invoke(app, ["report", str(folder)], catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+    for table in STATISTICS:
+        assert export(normsim.load(folder), table, "latex")
+        assert export(normsim.load(folder), table, "csv", ["accuracy"])
+    html = (folder / "report.html").read_text("utf-8")
+    text = Markup(html[html.index("<main>") : html.index("</main>")]).striptags()
+    assert not re.search(r"\bnan\b", text, re.IGNORECASE)
+    return text
+
+
+def figures(folder):
+    return {path.name for path in (folder / "figures").glob("*.p??")}
+
+
+def test_a_grid_gets_every_figure_and_a_true_opening(grid_run):
+    text = report(grid_run.folder)
+    assert "48 episodes in 4 cells on 12 seeds" in text and "not a language model" in text
+    assert "module oracle is 1.00 above none" in text
+    assert "No test finds it sensitive to voice" in text
+    names = ["heatmap-1", "norms-and-habits", "sanction-response"]
+    names += [f"learning-{name}" for name in ("attribution", "selectivity", "admission")]
+    assert figures(grid_run.folder) == {f"{n}.{kind}" for n in names for kind in ("png", "pdf")}
+    html = (grid_run.folder / "report.html").read_text("utf-8")
+    assert yaml.safe_load(Markup(re.search("<pre>(.*)</pre>", html, re.S)[1]).unescape()) == (
+        grid_run.spec
+    )
+
+
+def test_one_seed_without_a_grid_and_the_same_bytes_twice(tmp_path):
+    normsim.run(SMALL, tmp_path)
+    text = report(tmp_path)
+    assert "1 episode in 1 cell on 1 seed" in text and "significant" not in text
+    files = [tmp_path / "report.html", *(tmp_path / "figures").iterdir()]
+    first = [path.read_bytes() for path in files]
+    write_report(normsim.load(tmp_path))
+    assert [path.read_bytes() for path in files] == first
+
+
+def test_a_run_that_loses_its_episodes_keeps_no_stale_figure(tmp_path):
+    folder = tmp_path / "run"
+    write_report(normsim.run(SMALL | {"env": {"debates": 1, "norms": 0}}, folder))
+    (folder / "figures" / "mine.png").touch()
+    assert len(figures(folder)) > 1
+    (tmp_path / "module.py").write_text(MODULE)
+    agent = {"module": f"{tmp_path}/module.py:Marked", "module_args": {"words": "fail here"}}
+    with warnings.catch_warnings(action="ignore"):
+        normsim.run(SMALL | {"agent": agent, "grid": {"env.norms": [1, 2]}}, folder)
+    text = report(folder)
+    assert "nothing was measured" in text and "2 failed" in text and "fail here" in text
+    assert figures(folder) == {"mine.png"}
+
+
+def test_an_empty_run(tmp_path):
+    meta = {"name": "none", "setting": "debate", "spec": {}, "factors": [], "versions": {}}
+    with Store(tmp_path, write=True) as store:
+        store.replace_plan(meta, [], [])
+    assert "nothing was measured" in report(tmp_path)
+
+
+def test_a_partial_run_says_what_it_lacks(tmp_path):
+    normsim.run(SMALL | {"grid": {"env.norms": [1, 2], "env.habits": [0, 1]}, "seeds": 2}, tmp_path)
+    with Store(tmp_path) as store:
+        store.query("DELETE FROM results WHERE rowid IN (1, 5, 8)")
+        store.query("COMMIT")
+    text = report(tmp_path)
+    assert "5 episodes in 3 cells" in text and "incomplete: 3 not run" in text
+    assert "Leaves out 1 cell with no finished episode" in text
+
+
+def test_curves_agree_with_the_debates_table(grid_run):
+    with grid_run.open() as stored:
+        curves = read_curves(stored, grid_run.cells[0])
+    rows = grid_run.debates.query("`env.voice` == 'notice' and `agent.module` == 'none'")
+    for name, curve in curves.items():
+        expected = rows.groupby("debate")[name].mean().dropna()
+        assert curve["mean"].to_dict() == pytest.approx(expected.to_dict())
+    assert list(curves["attribution"].index) == [3]
+
+
+def test_a_figure_says_which_cells_it_leaves_out():
+    layout = Layout(grid({"env.f": 13, "agent.g": 8}, [0]))
+    assert f"Shows {MAX_PANELS * MAX_SERIES} of 104 cells" in layout.note
+
+
+def test_the_sample_is_the_lowest_seeds_of_each_cell_and_says_so(grid_run, monkeypatch):
+    monkeypatch.setattr(sample, "MAX_EPISODES", 8)
+    taken = sample.sample_episodes(grid_run, view)
+    assert [e["name"].split(",")[0] for e in json.loads(taken.data)] == ["seed 0", "seed 1"] * 4
+    assert "8 of the 48" in taken.note
+    monkeypatch.setattr(sample, "MAX_BYTES", len(taken.data) // 2)
+    smaller = sample.sample_episodes(grid_run, view)
+    assert 0 < smaller.size < 8 and len(smaller.data) <= sample.MAX_BYTES + 10
