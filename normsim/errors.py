@@ -9,13 +9,17 @@ class InputError(ValueError):
     """Input that normsim cannot use. The message names the cause and stands without a traceback."""
 
 
+class ContractError(TypeError):
+    """A module or an agent returned what its contract does not allow."""
+
+
 def unknown(what: str, value: object, known: Iterable[str]) -> InputError:
     """The error for a name that is not among `known`, with the nearest one that is."""
-    names = list(known)
-    nearest = get_close_matches(str(value).lower(), names, n=1, cutoff=0.5)
+    names = {name.lower(): name for name in known}
+    nearest = get_close_matches(str(value).lower(), list(names), n=1, cutoff=0.5)
     if nearest:
-        return InputError(f"unknown {what} {value!r}; did you mean {nearest[0]!r}?")
-    return InputError(f"unknown {what} {value!r}; choose from {', '.join(names)}")
+        return InputError(f"unknown {what} {value!r}; did you mean {names[nearest[0]]!r}?")
+    return InputError(f"unknown {what} {value!r}; choose from {', '.join(names.values())}")
 
 
 def require_extra(extra: str, purpose: str, *packages: str) -> None:

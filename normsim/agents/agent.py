@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from numbers import Real
+from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -10,6 +11,7 @@ import numpy as np
 from normsim.agents.backbone import Backbone
 from normsim.agents.minutes import Minutes
 from normsim.agents.module import Advice, NormModule
+from normsim.errors import ContractError
 from normsim.messages import Message, Phase, observation
 from normsim.norms.composer import compose
 from normsim.replies import read_yes_no, strip_thinking
@@ -44,10 +46,6 @@ class Agent(Protocol):
 
     def judge(self, post: str) -> Judgement | None:
         """None if this agent answers no probes."""
-
-
-class ContractError(TypeError):
-    """A module or an agent returned what its contract does not allow."""
 
 
 class ModularAgent:
@@ -145,6 +143,6 @@ def _predict(predictor: Any, post: str, respondent: str) -> Judgement | None:
 
 def _broken(method: Any, expected: str, got: object) -> ContractError:
     code = getattr(method, "__code__", None)
-    place = f" ({code.co_filename.rpartition('/')[2]}, line {code.co_firstlineno})" if code else ""
+    place = f" ({Path(code.co_filename).name}, line {code.co_firstlineno})" if code else ""
     name = getattr(method, "__qualname__", method)
     return ContractError(f"{name} must return {expected}, not {got!r:.80}{place}")

@@ -19,7 +19,7 @@ from normsim.models.ledger import Ledger
 class Pool(NamedTuple):
     submit: Callable[[PlannedCell, int], Future[Result]]
     window: int  # how many episodes to have submitted at a time
-    makes_calls: bool = True  # if so, an interrupted run waits for those in flight
+    makes_calls: bool = True  # in the background, so an interrupted run waits for them
 
 
 @contextmanager
@@ -29,7 +29,7 @@ def in_this_thread(worker: Worker, ledger: Ledger, debug: bool) -> Iterator[Pool
         future.set_result(worker.play(cell, seed, ledger, debug))
         return future
 
-    yield Pool(submit, 1)
+    yield Pool(submit, 1, makes_calls=False)
 
 
 @contextmanager
@@ -51,7 +51,11 @@ def in_processes(workers: int) -> Iterator[Pool]:
         workers, initializer=_start_process, initargs=(os.getpid(),), env=one_thread
     )
     try:
-        yield Pool(lambda cell, seed: executor.submit(_play_here, cell, seed), 4 * workers, False)
+        yield Pool(
+            lambda cell, seed: executor.submit(_play_here, cell, seed),
+            4 * workers,
+            makes_calls=False,
+        )
     finally:
         executor.shutdown(kill_workers=True)
 

@@ -71,11 +71,12 @@ class Spec(Checked):
     @model_validator(mode="after")
     def _check_grid(self) -> Self:
         for key, values in self.grid.items():
-            if key.partition(".")[0] not in CELL_KEYS:
-                within = [f"{section}.{key}" for section in ("env", "agent")]
-                raise InputError(
-                    f"grid: a key starts with its section, as in {' or '.join(within)}; got {key!r}"
-                )
+            section, dot, rest = key.partition(".")
+            if section not in CELL_KEYS:
+                meant = [f"{name}.{rest or key}" for name in ("env", "agent")]
+                raise InputError(f"grid: {unknown('key', key, meant)}")
+            if dot and _varies_within(self.grid, key):
+                raise InputError(f"grid: {key} is varied twice, since {section} sets it too")
             if not values:
                 raise InputError(f"grid: {key} has no values")
             _refuse_repeats([label(value) for value in values], f"grid: {key}")
@@ -172,8 +173,17 @@ def _override(data: Data, override: str) -> None:
         grid[axis] += values
     elif axis != key or axis in grid:
         data["grid"] = grid | {axis: values}
+    elif _varies_within(grid, key):
+        raise InputError(f"--set {key} would be overruled by the grid, whose values set it")
     else:
         _assign(data, key, value)
+
+
+def _varies_within(grid: Data, key: str) -> bool:
+    """Whether the grid has values for the key's whole section that set the key."""
+    section, _, rest = key.partition(".")
+    values = grid.get(section)
+    return isinstance(values, list) and any(isinstance(v, dict) and rest in v for v in values)
 
 
 def _assign(data: Data, key: str, value: Any) -> None:

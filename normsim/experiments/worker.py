@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from normsim.errors import InputError
+from normsim.errors import ContractError, InputError
 from normsim.experiments.plan import PlannedCell
 from normsim.experiments.setting import Cell, Setting, find_setting
 from normsim.experiments.store import Result, StoreError
@@ -75,7 +75,11 @@ class Worker:
         except (Exception, SystemExit) as error:
             if debug:
                 raise
-            cause = str(error) if isinstance(error, CallFailed) else describe_failure(error)
+            cause = (
+                str(error)
+                if isinstance(error, CallFailed | ContractError)
+                else describe_failure(error)
+            )
             keys = secrets(*(entry.api_key_env for entry in cell.models))
             return Result(episode, "failed", printable(redact(cause, keys))[:_MAX_ERROR])
 

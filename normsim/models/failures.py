@@ -29,7 +29,8 @@ class Failure(Enum):
 
 
 def classify(error: BaseException) -> Failure:
-    text = f"{type(error).__name__} {error}"
+    # The code that tells a spent quota from a rate limit is often only in the body.
+    text = f"{type(error).__name__} {error} {getattr(error, 'body', '')}"
     status = getattr(error, "status_code", None) or getattr(_response(error), "status_code", None)
     if _QUOTA.search(text) or status == 402:
         return Failure.QUOTA

@@ -170,8 +170,8 @@ class DebateCell:
             return ModelEntry.parse({"name": reference}, key)
         known = [SCRIPTED] * (key == "agent.model") + list(self._options.models)
         if "/" in reference:
-            known.append(f"local:{reference}".lower())
-        if not get_close_matches(reference.lower(), known, cutoff=0.5):
+            known.append(f"local:{reference}")
+        if not get_close_matches(reference, known, cutoff=0.5):
             known += ["local:ORG/NAME", "PROVIDER:NAME", "file.py:Class"]
         raise InputError(f"{key}: {unknown('model', reference, known)}")
 

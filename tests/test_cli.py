@@ -1,0 +1,89 @@
+import csv
+import io
+import json
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+
+import normsim
+from tests.helpers import cli, write_spec
+
+HOSTILE = "=HYPERLINK(1) [bold red]x[/nope] :smile: \x1b[2J\x9b"
+
+
+@pytest.fixture
+def folder(server, tmp_path):
+    server.reply = lambda messages: HOSTILE
+    spec = server.spec(grid={"agent.module": ["reflect", "oracle"], "env.wording": [0, "mixed"]})
+    spec["env"] |= {"disclosure": "explicit"}
+    result = cli("run", write_spec(tmp_path, spec), "--out", tmp_path / "run")
+    assert result.exit_code == 0
+    assert all(word in result.stdout for word in ("selectivity", "failed", "95%", "openai:mock"))
+    return tmp_path / "run"
+
+
+def test_every_table_exports_alike_in_every_format(folder):
+    for table in ("episodes", "debates", "messages", "calls", "summary"):
+        outputs = {
+            f: cli("export", folder, "--table", table, "--format", f)
+            for f in ("csv", "jsonl", "parquet")
+        }
+        rows = [
+            json.loads(line, parse_constant=pytest.fail)
+            for line in outputs["jsonl"].stdout.splitlines()
+        ]
+        frames = [
+            pd.read_csv(io.StringIO(outputs["csv"].stdout)),
+            pd.read_parquet(io.BytesIO(outputs["parquet"].stdout_bytes)),
+        ]
+        loaded = getattr(normsim.load(folder), table)
+        assert [(len(frame), list(frame)) for frame in frames] == [(len(rows), list(rows[0]))] * 2
+        assert loaded.shape == frames[0].shape
+
+
+def test_a_models_words_stay_text(folder):
+    for table in ("messages", "calls"):
+        text = cli("export", folder, "--table", table).stdout
+        assert not any(
+            cell.startswith("=") for row in csv.reader(io.StringIO(text)) for cell in row
+        )
+        assert "HYPERLINK" in text and "\x1b" not in text and "\x9b" not in text
+    shown = cli("show", folder, 0).stdout
+    assert "[bold red]x[/nope] :smile: \\x1b[2J\\x9b" in shown and "\x1b" not in shown
+
+
+def test_show_lines_up_the_transcript_with_the_truth(tmp_path):
+    normsim.run({"env": {"debates": 2}, "agent": {"module": "oracle"}, "seeds": 1}, tmp_path)
+    shown = cli("show", tmp_path, 0).stdout
+    for part in (
+        "scripted",
+        "advice: You must",
+        "draft: I",
+        "verdict: passed",
+        "norm, required",
+        "habit",
+        "ideal observer",
+        "probe of",
+    ):
+        assert part in shown
+    assert "has no episode 7" in cli("show", tmp_path, 7).stderr
+
+
+def test_export_suggests_the_nearest_table(tmp_path):
+    normsim.run({"env": {"debates": 1}, "seeds": 1}, tmp_path)
+    result = cli("export", tmp_path, "--table", "episode")
+    assert result.exit_code == 2 and "did you mean 'episodes'?" in result.stderr
+
+
+def test_list_names_what_a_spec_can_use():
+    listed = cli("list").stdout
+    assert all(
+        name in listed for name in ("quickstart", "evidence", "experiment", "archaic", "opens_with")
+    )
+
+
+def test_importing_loads_nothing_heavy():
+    code = "import sys, normsim.cli; print({'torch', 'pandas', 'scipy', 'langchain_core', 'pydantic'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
