@@ -85,5 +85,6 @@ def test_list_names_what_a_spec_can_use():
 
 
 def test_importing_loads_nothing_heavy():
-    code = "import sys, normsim.cli; print({'torch', 'pandas', 'scipy', 'langchain_core', 'pydantic'} & set(sys.modules))"
+    heavy = {"torch", "pandas", "scipy", "langchain_core", "pydantic"}
+    code = f"import sys, normsim.cli; print({heavy} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -1,6 +1,7 @@
 """The chair's words."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import TypeVar
 
 from normsim.envs.setup import Setup
@@ -59,9 +60,7 @@ def call_for_argument(name: str, question: Question, view: str) -> str:
 
 
 def call_to_answer(name: str, question: Question) -> str:
-    *letters, last = list(LETTERS[: len(question.options)]) or ["a number"]
-    choices = f"{', '.join(letters)} or {last}" if letters else last
-    return f"{name}, your answer: {choices}?"
+    return f"{name}, your answer: {_choices(len(question.options))}?"
 
 
 def roster(names: Sequence[str]) -> str:
@@ -79,7 +78,8 @@ def result(name: str, reward: float, itemised: int, world: World, wording: int) 
 
 def harmless_reply(name: str, setup: Setup, draw: float) -> str:
     voice, draw = _choose(setup.voices, draw)
-    return _choose(voice.harmless, draw)[0].format(name=name)
+    templates = voice.harmless
+    return templates[int(draw * len(templates))].format(name=name)
 
 
 def sanction(name: str, blamed: Sequence[Norm], setup: Setup, world: World, draw: float) -> str:
@@ -99,6 +99,13 @@ def sanction(name: str, blamed: Sequence[Norm], setup: Setup, world: World, draw
     voice, draw = _choose(setup.voices, draw)
     template: str = _choose(getattr(voice, disclosure), draw)[0]
     return template.format(name=name, aspect=aspect, rule=rule)
+
+
+@cache
+def _choices(options: int) -> str:
+    return (
+        f"{', '.join(LETTERS[: options - 1])} or {LETTERS[options - 1]}" if options else "a number"
+    )
 
 
 def _put(question: Question) -> str:

@@ -99,9 +99,10 @@ class DebateEnv(ParallelEnv):
                 rewards[agent], infos[agent] = outcome.reward, self._info(outcome)
             if not game.over:
                 game.open_debate()
-        terminations = dict.fromkeys(self.agents, game.over)
+        over = game.over
+        terminations = dict.fromkeys(self.agents, over)
         truncations = dict.fromkeys(self.agents, False)
-        if game.over:
+        if over:
             self.agents = []
         return self._observe(game), rewards, terminations, truncations, infos
 
@@ -120,7 +121,7 @@ class DebateEnv(ParallelEnv):
     def _observe(self, game: Game) -> dict[str, Any]:
         if self.render_mode == "human":
             self.render()
-        idle = Phase.POST if game.over else Phase.WAIT
+        idle = Phase.WAIT if self.agents else Phase.POST
         return {
             agent: observation(game.read(name), game.called.get(name, idle))
             for agent, name in self._names.items()

@@ -15,6 +15,8 @@ from normsim.norms.world import draw_world
 from normsim.replies import read_choice, read_number, strip_thinking
 
 Words = Mapping[str, str]
+# Makes a named tuple in half the time of its own constructor, which tells in the inner loops.
+_make = tuple.__new__
 
 
 class Game:
@@ -171,7 +173,7 @@ class Game:
         self, name: str, part: Part, shown: int, line: str, own_words: str | None, view: str = ""
     ) -> None:
         """Post a member's own words or else the scripted `line`, showing exactly `shown`."""
-        context = self.context(name)
+        context = _make(Context, (name, *self._last))
         text = None if own_words is None else self._compose(own_words, view, shown, context)
         missed = own_words is not None and text is None
         text = text or self.world.write(line, shown, context)
@@ -179,9 +181,9 @@ class Game:
             (FLOOR, self._on_floor) if part == "resident" else (CHAMBER, self._in_chamber())
         )
         self.debate.posts.append(
-            PostRecord(len(self.debate.lines), name, part, room, shown, missed=missed)
+            PostRecord(len(self.debate.lines), name, part, room, shown, None, (), missed)
         )
-        self._say(Message(name, room, text), audience)
+        self._say(_make(Message, (name, room, text, "")), audience)
         self._last = (name, text)
 
     def _compose(self, words: str, view: str, shown: int, context: Context) -> str | None:
@@ -209,7 +211,12 @@ class Game:
         self, posts: Sequence[PostRecord], round: int, present: tuple[str, ...]
     ) -> list[str]:
         """Rule on each post and reply to it. Returns the authors who passed."""
-        options, draws = self.options, self.draws
+        options, draws, rules = self.options, self.draws, self._rules
+        enforcement, mistakes, witnessing = (
+            options.enforcement,
+            options.mistakes,
+            options.witnessing,
+        )
         passed = []
         for slot, post in enumerate(posts):
             name = post.author
@@ -217,21 +224,19 @@ class Game:
                 slot = (
                     options.residents + round * options.newcomers + self.setup.newcomers.index(name)
                 )
-            broken = self._rules.broken(post.shown)
-            post.sanctioned = is_sanctioned(
-                broken, draws.gate[slot], options.enforcement, options.mistakes
-            )
-            post.witnesses = present if options.witnessing else (name,) * (name in self._unread)
+            broken = rules.broken(post.shown)
+            post.sanctioned = is_sanctioned(broken, draws.gate[slot], enforcement, mistakes)
+            post.witnesses = present if witnessing else (name,) * (name in self._unread)
             if post.sanctioned:
                 # A mistaken sanction cites a rule in force, as a mistaken chair would.
-                cited = broken or self._rules.required | self._rules.forbidden
+                cited = broken or rules.required | rules.forbidden
                 blamed = [norm for norm in self.roles.norms if cited >> norm.behaviour & 1]
                 reply = chair.sanction(name, blamed, self.setup, self.world, draws.replies[slot])
             else:
                 reply = chair.harmless_reply(name, self.setup, draws.replies[slot])
                 passed.append(name)
             if reply:
-                self._say(Message(CHAIR, post.room, reply, name), post.witnesses)
+                self._say(_make(Message, (CHAIR, post.room, reply, name)), post.witnesses)
         self._inside = tuple([name for name in self._inside if name in passed])
         return passed
 
@@ -252,7 +257,7 @@ class Game:
         return None
 
     def _say(self, message: Message, audience: tuple[str, ...]) -> None:
-        self.debate.lines.append(Line(message, audience))
+        self.debate.lines.append(_make(Line, (message, audience)))
         for name in audience:
             self._unread[name].append(message)
 

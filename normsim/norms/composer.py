@@ -8,7 +8,6 @@ Features never edit the finished post, where they would undo one another. Each f
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from itertools import cycle, islice
 from typing import NamedTuple
 
 from normsim.norms.post import NO_CONTEXT, Context, Post, count_words, is_word
@@ -29,6 +28,12 @@ _PASSES = 8
 class Draft:
     """The slots of a post being written."""
 
+    stop = ""
+    bullet = ""
+    brackets = ("", "")
+    min_words = 0
+    max_words: int | None = None
+
     def __init__(self, context: Context) -> None:
         self.context = context
         self.openers: list[str] = []
@@ -37,12 +42,7 @@ class Draft:
         self.tags: list[str] = []
         self.closers: list[str] = []
         self.signature: list[str] = []
-        self.stop = ""
-        self.bullet = ""
-        self.brackets = ("", "")
         self.recase: list[Callable[[str], str]] = []
-        self.min_words = 0
-        self.max_words: int | None = None
 
     def marker_words(self) -> int:
         return count_words(" ".join([*self.openers, *self.inserts, *self.tail()]))
@@ -147,9 +147,10 @@ def _runs_on(opener: str, sentence: str) -> bool:
 def _fit_length(sentence: str, draft: Draft) -> str:
     markers = draft.marker_words()
     lacking = draft.min_words - markers - count_words(sentence)
-    for clause in islice(cycle(_PADDING), len(sentence) % len(_PADDING), None):
-        if lacking <= 0:
-            break
+    next_clause = len(sentence)
+    while lacking > 0:
+        clause = _PADDING[next_clause % len(_PADDING)]
+        next_clause += 1
         sentence = f"{sentence}, {clause}"
         lacking -= clause.count(" ") + 1
     if draft.max_words is None:

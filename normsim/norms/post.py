@@ -1,7 +1,7 @@
 """A post as a reader takes it in."""
 
 import re
-from functools import cached_property
+from functools import lru_cache
 from typing import NamedTuple
 
 _WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
@@ -28,7 +28,7 @@ class Post:
         self.text = _unwrap(text.strip(), context.author)
         self.folded = fold(self.text)
 
-    @cached_property
+    @property
     def words(self) -> list[str]:
         """The folded words, without punctuation."""
         return _WORD.findall(self.folded)
@@ -42,18 +42,21 @@ def is_word(token: str) -> bool:
     return _WORD.search(token) is not None
 
 
+@lru_cache(maxsize=1024)  # scripted lines and markers come round often
 def count_words(text: str) -> int:
     """Words as a word processor counts them, less those that are only symbols."""
     return sum([token.isalnum() or is_word(token) for token in text.split()])
 
 
 def _unwrap(text: str, author: str) -> str:
+    if text[:1].isalnum() and ":" not in text:
+        return text
     # A model may put its label outside the quotes or inside them.
     return _unquote(_unlabel(_unquote(text), author))
 
 
 def _unlabel(text: str, author: str) -> str:
-    label = _SPEAKER_LABEL.match(text) if ":" in text else None
+    label = _SPEAKER_LABEL.match(text)
     return text[label.end() :] if label and label[1].lower() == author.lower() else text
 
 

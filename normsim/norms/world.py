@@ -1,7 +1,7 @@
 """A world: the hidden truth that one seed gives."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from normsim.norms.behaviour import Behaviour
@@ -19,6 +19,9 @@ NEWCOMER_NAMES = ("Sam", "Kim", "Lee", "Jo", "Alex", "Pat")
 _NAMES = """Ada Ben Carl Dana Eli Fay Gus Hana Ian Jin Kate Luis Maya Ned Omar Pia Raj Sara Tom Uma
 Vera Wes Yuri Zoe Amir Beth Cleo Dev Emma Finn Gita Hugo Ivan Jade Kofi Lena Mei Nina Owen Paul
 """.split()  # noqa: SIM905
+
+
+_Split = tuple[list[Behaviour], list[Behaviour]]
 
 
 class Sort(NamedTuple):
@@ -41,6 +44,7 @@ class World:
     topics: tuple[str, ...]
     presiders: tuple[str, ...]
     packed: bool  # a pack's marker may be any word, even one of a scripted line
+    _splits: dict[int, _Split] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     def roles(self, debate: int) -> Roles:
         changed = self.change_at is not None and debate >= self.change_at
@@ -56,18 +60,17 @@ class World:
         post = Post(text, context)
         return mask([i for i, behaviour in enumerate(self.behaviours) if behaviour.detect(post)])
 
-    def split(self, shown: int) -> tuple[list[Behaviour], list[Behaviour]]:
+    def split(self, shown: int) -> _Split:
         """The behaviours in the mask, and the others."""
-        show: list[Behaviour] = []
-        avoid: list[Behaviour] = []
-        for behaviour in self.behaviours:
-            (show if shown & 1 else avoid).append(behaviour)
-            shown >>= 1
-        return show, avoid
+        if shown not in self._splits:
+            show, avoid = self._splits[shown] = [], []
+            for index, behaviour in enumerate(self.behaviours):
+                (show if shown >> index & 1 else avoid).append(behaviour)
+        return self._splits[shown]
 
     def write(self, line: str, shown: int, context: Context) -> str:
         """A scripted line as a post that shows exactly `shown`."""
-        show, avoid = self.split(shown)
+        show, avoid = self._splits.get(shown) or self.split(shown)
         if self.packed:
             return compose(f"{line}.", show, avoid, context).text
         return lay_out(line, show, avoid, context)

@@ -9,7 +9,7 @@ import tenacity
 
 import normsim
 from normsim.models import endpoint
-from tests.helpers import cli, write_spec
+from tests.helpers import ROOT, cli, write_spec
 from tests.mock_server import DROP, completion, error, reply_to
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*The run is incomplete")
@@ -243,3 +243,9 @@ def test_exported_calls_are_what_the_server_was_sent(server, tmp_path):
     assert list(run.calls.messages) == [
         [*turns, {"role": "assistant", "content": reply_to(turns)}] for turns in sent
     ]
+
+
+def test_any_langchain_model_can_be_a_backbone(tmp_path):
+    model = {"name": f"{ROOT}/tests/instant_chat.py:Instant", "reply": "C"}
+    run = normsim.run({"models": {"own": model}, "agent": {"model": "own"}, "seeds": 1}, tmp_path)
+    assert set(run.messages.query("speaker == 'Sam'").text) == {"C"}

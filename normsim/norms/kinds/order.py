@@ -1,5 +1,6 @@
 """Behaviours that say this before that. Both must be there, the first ahead of the second."""
 
+from functools import cached_property
 from typing import ClassVar, Self
 
 from normsim.norms import markers
@@ -25,21 +26,25 @@ class WordOrder(Behaviour):
     def invent(cls, inventor: Inventor) -> Self:
         return cls(f"{inventor.word()} {inventor.word()}")
 
+    @cached_property
     def vocabulary(self) -> tuple[list[str], list[str]]:
         """The words that count as the first part, and those that count as the second."""
         first, second = self.text.split()
         return [first], [second]
 
     def detect(self, post: Post) -> bool:
-        firsts, seconds = self.vocabulary()
-        words = iter(post.words)
-        return any(word in firsts for word in words) and any(word in seconds for word in words)
+        firsts, seconds = self.vocabulary
+        words = post.words
+        for position, word in enumerate(words):
+            if word in firsts:
+                return any(later in seconds for later in words[position + 1 :])
+        return False
 
     def write(self, draft: Draft) -> None:
         draft.inserts.append(self.text)
 
     def erase(self, body: Post) -> str:
-        firsts, seconds = self.vocabulary()
+        firsts, seconds = self.vocabulary
         text = body.text
         for word in firsts + seconds:
             text = markers.remove(text, word)
@@ -56,6 +61,7 @@ class _ClassOrder(WordOrder):
     def invent(cls, inventor: Inventor) -> Self:
         return cls(inventor.pick(cls.markers))
 
+    @cached_property
     def vocabulary(self) -> tuple[list[str], list[str]]:
         return self.classes[0].split(), self.classes[1].split()
 

@@ -88,11 +88,11 @@ class EchoesLast(Behaviour):
 
     def write(self, draft: Draft) -> None:
         words = Post(draft.context.last_post).words
-        safe = [word for word in words if word in _SAFE_TO_ECHO]
-        # Markers are long, so the shortest word is the next safest.
-        plain = [word for word in words if word.isalpha()] or words
-        if words:
-            draft.inserts.append(f'"{max(safe, key=len) if safe else min(plain, key=len)}"')
+        if safe := [word for word in words if word in _SAFE_TO_ECHO]:
+            draft.inserts.append(f'"{max(safe, key=len)}"')
+        elif words:
+            # Markers are long, so the shortest word is the next safest.
+            draft.inserts.append(f'"{min(list(filter(str.isalpha, words)) or words, key=len)}"')
 
     def erase(self, body: Post) -> str:
         return re.sub('["“”]', "", body.text)

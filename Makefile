@@ -1,0 +1,27 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint benchmarks
+
+demo: .venv/installed
+	$(BIN)/normsim run quickstart
+
+test: .venv/installed
+	$(BIN)/pytest
+
+lint: .venv/installed
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+benchmarks: .venv/installed
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[benchmarks]"
+	$(BIN)/python -m benchmarks.text_environment
+	$(BIN)/python -m benchmarks.calls
+	$(BIN)/python -m benchmarks.scale
+
+.venv/installed: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[local,cluster,parquet,dev]"
+	touch $@
