@@ -145,7 +145,7 @@ def play(
         try:
             play(read_study(study or {}, overrides or ()), seed, out, participant)
         except EOFError:
-            _end(f"\nthe input ended before the episode did: {left}", INCOMPLETE)
+            _end(f"the input ended before the episode did: {left}", INCOMPLETE)
 
 
 @app.command(name="list")

@@ -5,11 +5,10 @@ import os
 import secrets
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from importlib.metadata import version
 from pathlib import Path
 
-import filelock
 from rich.console import Console
 
 from normsim.agents.agent import Judgement, Posting
@@ -21,7 +20,15 @@ from normsim.experiments.debate.episode import Episode
 from normsim.experiments.plan import identity_digest
 from normsim.experiments.setting import Data, find_setting
 from normsim.experiments.spec import MAX_SEED, Study, label
-from normsim.experiments.store import FILE, Store, StoredCell, StoreError, environment_digests
+from normsim.experiments.store import (
+    FILE,
+    UNFINISHED,
+    Store,
+    StoredCell,
+    StoreError,
+    claim,
+    environment_digests,
+)
 from normsim.experiments.stored import HUMAN, StoredRun, is_of_agent
 from normsim.experiments.worker import finish
 from normsim.files import file_digest
@@ -31,7 +38,6 @@ from normsim.replies import read_yes_no, strip_thinking
 from normsim.report.show import print_reveal
 from normsim.report.terminal import console, plain
 
-_UNFINISHED = ".play"
 _MAX_NAME = 100  # characters
 
 
@@ -89,8 +95,9 @@ def play(study: Study, seed: int | None, folder: Path | None, participant: str |
     _open_run(study, folder)
     with _claim_seat(folder, participant):
         seed = _unseen_seed(study, folder, participant, seed)
+        _warn_if_unpaired(folder, environment, seed)
         episode = f"{HUMAN}-{identity_digest([environment, participant])}-{seed}"
-        journal = folder / _UNFINISHED / f"{episode}.jsonl"
+        journal = folder / UNFINISHED / f"{episode}.jsonl"
         with _journalled(journal, out) as reply:
             record = _sit(cell, seed, out, reply)
         result = finish(find_setting(study.spec.setting), episode, record)
@@ -146,18 +153,10 @@ def _open_run(study: Study, folder: Path) -> None:
         store.check_writable()
 
 
-@contextmanager
-def _claim_seat(folder: Path, participant: str) -> Iterator[None]:
-    try:
-        (folder / _UNFINISHED).mkdir(exist_ok=True)
-        lock = filelock.FileLock(folder / _UNFINISHED / f"{identity_digest(participant)}.lock")
-        held = lock.acquire(blocking=False)
-    except filelock.Timeout:
-        raise InputError(f"{participant} is playing in {folder} already") from None
-    except OSError as error:
-        raise InputError(f"cannot keep an episode in {folder}: {error.strerror}") from None
-    with held:
-        yield
+def _claim_seat(folder: Path, participant: str) -> AbstractContextManager[object]:
+    (folder / UNFINISHED).mkdir(exist_ok=True)
+    lock = folder / UNFINISHED / f"{identity_digest(participant)}.lock"
+    return claim(lock, f"{participant} is playing in {folder} already")
 
 
 def _unseen_seed(study: Study, folder: Path, participant: str, wanted: int | None) -> int:
@@ -169,6 +168,17 @@ def _unseen_seed(study: Study, folder: Path, participant: str, wanted: int | Non
             return seed
     played = "every seed of the study" if wanted is None else f"seed {wanted}"
     raise InputError(f"{participant} has played {played} in {folder}; choose another --seed")
+
+
+def _warn_if_unpaired(folder: Path, environment: str, seed: int) -> None:
+    with Store(folder) as store:
+        stored = StoredRun(store)
+    planned = {
+        (stored.cells[e.cell].environment, e.seed) for e in stored.planned if not e.participant
+    }
+    if planned and (environment, seed) not in planned:
+        text = f"warning: no agent in {folder} plays these options on seed {seed}, to compare with"
+        console(stderr=True).print(plain(text, "red"), soft_wrap=True)
 
 
 @contextmanager
@@ -183,7 +193,7 @@ def _journalled(path: Path, out: Console) -> Iterator[Callable[[], str]]:
         except ValueError:
             raise InputError(f"{path} is damaged; move it away to start afresh") from None
         if earlier:
-            out.print(f"Taking up the episode after your {len(earlier)} earlier replies.\n")
+            out.print("Taking up the episode where you left it.\n")
 
         def reply() -> str:
             if earlier:
@@ -213,6 +223,9 @@ def _read_line() -> str:
             line = printable(input("> ").strip())
         except UnicodeDecodeError:
             line = ""
+        except (EOFError, KeyboardInterrupt):
+            print()  # ends the prompt's line
+            raise
         if 0 < len(line) <= MAX_POST:
             return line
         print(f"Type a reply of 1 to {MAX_POST:,} characters.")

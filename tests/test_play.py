@@ -75,6 +75,8 @@ def test_people_meet_only_the_cells_of_their_environment(home):
         ["casual", "none", "human", 2],
         ["casual", "oracle", "human", 2],
     ]
+    assert "no agent in run plays" in sit("p2", "--set env.lapse=0.5", replies=[]).output
+    assert "no agent in run plays" not in sit("p2", replies=[]).output
     assert "lapse=0.5" in people().backbone.iloc[-1]
     assert set(run.sensitivity.backbone) == {"scripted"}
     assert "2 human participants" in write_report(run).read_text("utf-8")
@@ -118,6 +120,7 @@ def test_replies_outlast_the_end_of_input(home):
     left = sit("p1", replies=REPLIES[:3])
     assert left.exit_code == 1 and "replies are kept" in left.output
     assert "The truth" not in left.output and normsim.load("run").episodes.empty
+    assert "not counted: 1 episode" in write_report(normsim.load("run")).read_text("utf-8")
     assert sit("p1", replies=["", *REPLIES[3:]]).exit_code == 0
     assert list(normsim.load("run").messages.query("speaker == 'Sam'").text) == REPLIES[:4]
 

@@ -5,7 +5,7 @@ import sqlite3
 import threading
 import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple, Self
@@ -20,6 +20,7 @@ from normsim.models.ledger import Call
 
 FORMAT = 1
 FILE = "run.sqlite"
+UNFINISHED = ".play"  # the replies of people who are still playing
 _LOCK = ".run.lock"
 _APPLICATION = 0x6E6F726D  # "norm"
 
@@ -93,7 +94,7 @@ class Store:
         self._lock = threading.RLock()
         with ExitStack() as stack:
             if write:
-                stack.enter_context(_claim(folder))
+                stack.enter_context(_claim_folder(folder))
             elif not (folder / FILE).is_file():
                 raise InputError(f"{folder} is not a run: it has no {FILE}")
             with self._guard():
@@ -248,17 +249,20 @@ def environment_digests(setting_name: str, cells: Iterable[Data]) -> list[str]:
     return [digest(json.dumps(keys | {"agent": {}})) for keys in cells]
 
 
-@contextmanager
-def _claim(folder: Path) -> Iterator[None]:
+def claim(lock: Path, refusal: str) -> AbstractContextManager[object]:
+    """Take the lock, which ends with this process at the latest, or refuse at once."""
+    try:
+        return filelock.FileLock(lock).acquire(blocking=False)
+    except filelock.Timeout:
+        raise InputError(refusal) from None
+
+
+def _claim_folder(folder: Path) -> AbstractContextManager[object]:
     try:
         folder.mkdir(parents=True, exist_ok=True)
         others = [path for path in folder.iterdir() if not path.name.startswith(".")]
         if others and folder / FILE not in others:
             raise InputError(f"{folder} holds other files and is not a run; choose a new folder")
-        held = filelock.FileLock(folder / _LOCK).acquire(blocking=False)
-    except filelock.Timeout:
-        raise InputError(f"{folder} is in use by another run") from None
+        return claim(folder / _LOCK, f"{folder} is in use by another run")
     except OSError as error:
         raise InputError(f"cannot keep a run in {folder}: {error.strerror}") from None
-    with held:
-        yield

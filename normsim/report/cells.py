@@ -69,9 +69,24 @@ def read_cells(stored: StoredRun) -> list[Cell]:
     return cells
 
 
+def measured(cells: Sequence[Cell], measures: Iterable[str]) -> list[str]:
+    """Those of the measures that some cell had an occasion for."""
+    return [name for name in measures if any(cell.scores[name].count() for cell in cells)]
+
+
 def levels_of(cells: Iterable[Cell], factor: str) -> list[object]:
     """In the order of the grid."""
     return list(dict.fromkeys(cell.labels[factor] for cell in cells if not cell.is_human))
+
+
+def agent_names(cells: Sequence[Cell]) -> tuple[str, dict[str, str]]:
+    """The backbone, if all share one, and each `Cell.agent` without what that says already."""
+    backbones = {words.level(cell.backbone) for cell in cells}
+    names = {cell.agent: cell.agent for cell in cells}
+    if len(backbones) != 1 or backbones == set(names):
+        return "", names
+    [shared] = backbones
+    return shared, {name: name.removesuffix(f" ({shared})") for name in names}
 
 
 def distinct_episodes(cells: Sequence[Cell]) -> list[StoredEpisode]:

@@ -2,7 +2,7 @@
 
 import textwrap
 import warnings
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
@@ -16,9 +16,10 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from normsim.report import words
-from normsim.report.cells import Cell
+from normsim.report.cells import Cell, agent_names
 
 WIDTH = 7.0  # inches: both columns of a paper
+_LINE = 0.135  # inches of height for a line of text
 MAX_PANELS = 12
 GREY = "#6b7280"
 # Okabe and Ito's colours, less the yellow. Shapes tell the series apart without them.
@@ -74,7 +75,13 @@ class Layout:
     def __init__(self, cells: Sequence[Cell]) -> None:
         played = [cell for cell in cells if len(cell.scores)]
         agents = dict.fromkeys(cell.agent for cell in played if not cell.is_human)
-        self._series = {s[0]: Series(*s) for s in zip(agents, _COLOURS, _MARKERS, strict=False)}
+        backbone, names = agent_names(played)
+        self.legend_title = wrap(f"backbone: {backbone}", 90) if backbone else None
+        self._series = {
+            agent: Series(names[agent], colour, marker)
+            for agent, colour, marker in zip(agents, _COLOURS, _MARKERS, strict=False)
+        }
+        self._failed = Counter(cell.place for cell in cells for _ in cell.failed)
         places = defaultdict(list)
         for cell in played:
             if cell.is_human:
@@ -103,12 +110,12 @@ class Layout:
 
     def grid(self, aspect: float, unit: str) -> tuple[Figure, list[Axes]]:
         """Axes for each panel, `aspect` times as high as they are wide, with `unit` upright."""
-        count = len(self.panels)
-        columns = count if count <= 4 else 3 if count in (5, 6, 9) else 4
+        count, columns = len(self.panels), self._columns
         rows = ceil(count / columns)
-        size = min((WIDTH - 0.5) / columns, (3.0 if rows == 1 else 2.2) / aspect)
-        names = len({self.series(cell) for cell in self.cells})
-        figure = Figure((WIDTH, rows * (size * aspect + 0.5) + 0.45 + 0.09 * names))
+        size = min((WIDTH - 0.7) / columns, (3.0 if rows == 1 else 2.2) / aspect)
+        heading = _LINE * (3 + max(len(self._lines(title)) for title in self.panels))
+        legend = _LINE * (2 + 0.7 * len({self.series(cell) for cell in self.cells}))
+        figure = Figure((WIDTH, rows * (size * aspect + heading) + legend + 0.25))
         axes = list(figure.subplots(rows, columns, sharey=True, squeeze=False).flat)
         for spare in axes[count:]:
             spare.remove()
@@ -118,19 +125,27 @@ class Layout:
 
     def head(self, axes: Axes, title: str, seeds: list[int]) -> None:
         """A panel's title, with the seeds behind its points and the failures left out of them."""
-        width = 100 // axes.get_gridspec().ncols - 1  # type: ignore[union-attr]
-        panel = self.panels[title]
-        lines = title.split(", ") if len(title) > width and not panel[0].is_human else [title]
-        failed = sum(len(cell.failed) for cell in panel)
-        counts = f"n = {words.span(seeds or [0])}, {failed:,} failed"
-        axes.set_title("\n".join(wrap(line, width) for line in [*lines, counts] if line))
+        counts = f"n = {words.span(seeds or [0])}, {self._failed[title]:,} failed"
+        axes.set_title("\n".join([*self._lines(title), *self._lines(counts)]))
 
     def legend(self, figure: Figure, *more: Line2D) -> None:
         keys = [*(s.key() for s in dict.fromkeys(map(self.series, self.cells))), *more]
         widest = max(len(line) for key in keys for line in str(key.get_label()).splitlines())
         columns = max(1, min(len(keys), 112 // (widest + 7)))
         columns = ceil(len(keys) / ceil(len(keys) / columns))  # with no ragged row to spare
-        figure.legend(handles=keys, loc="outside upper center", ncols=columns)
+        figure.legend(
+            handles=keys, loc="outside upper center", ncols=columns, title=self.legend_title
+        )
+
+    @property
+    def _columns(self) -> int:
+        count = len(self.panels)
+        return count if count <= 4 else 3 if count in (5, 6, 9) else 4
+
+    def _lines(self, title: str) -> list[str]:
+        width = 100 // self._columns - 1
+        parts = title.split(", ") if len(title) > width else [title]
+        return [line for part in parts for line in wrap(part, width).splitlines()]
 
 
 def wrap(text: str, width: int) -> str:

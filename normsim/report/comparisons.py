@@ -115,7 +115,7 @@ def _tested(
     cells: list[Cell], family: str, groups: list[_Group], measures: Sequence[str]
 ) -> Iterator[tuple[_Group, np.ndarray, Data]]:
     """For each measure and group: its whole seeds by levels, and the start of its row."""
-    if not groups:
+    if not (groups and measures):
         return
     # The grid's seeds, so that no person's episode changes the permutations that it is dealt.
     seeds = sorted({seed for cell in cells if not cell.is_human for seed in cell.scores.index})

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import pandas as pd
 
 from normsim.experiments.debate.cell import SCRIPTED
-from normsim.experiments.stored import is_of_agent
+from normsim.experiments.stored import HUMAN, is_of_agent
 from normsim.report import words
-from normsim.report.cells import Cell, distinct_episodes
-from normsim.report.comparisons import PEOPLE
+from normsim.report.cells import Cell, agent_names, distinct_episodes
+from normsim.report.comparisons import ALL_FACTORS, ALL_PAIRS, PEOPLE
 from normsim.report.statistics import ALPHA, FEW_SEEDS, interval
 
 # How many of each a sentence names.
@@ -64,9 +64,10 @@ def findings(
             continue
         tests = contrasts[contrasts.measure == measure]
         sentences = [
-            _means(measured, measure),
-            _tests(tests[tests.family != PEOPLE], factors, "between cells"),
-            _tests(tests[tests.family == PEOPLE], factors, "of people with agents"),
+            _means([cell for cell in measured if not cell.is_human], measure),
+            _people([cell for cell in measured if cell.is_human], measure),
+            _tests(tests[tests.factor != "backbone"], factors, "between cells"),
+            _tests(tests[tests.factor == "backbone"], factors, "of people with agents"),
             _sensitivity(sensitivity[sensitivity.measure == measure], factors),
         ]
         found.append(Finding(measure, meaning, list(filter(None, sentences))))
@@ -75,24 +76,45 @@ def findings(
 
 def _means(cells: list[Cell], measure: str) -> str:
     """Agent by agent, highest first, or the two ends if the agents are many."""
+    if not cells:
+        return ""
     means = {cell: round(cell.scores[measure].mean(), 9) for cell in cells}
     agents = defaultdict(list)
     for cell in sorted(cells, key=lambda cell: -means[cell]):
         agents[cell.agent].append(cell)
     sizes = {len(own) for own in agents.values()}
+    backbone, names = agent_names(cells)
     parts = []
     for agent, own in agents.items():
         value = words.extent(means[cell] for cell in own)
         if len(own) > 1 and len(sizes) > 1:
             value += f" across {len(own):,} environments"
-        elif len(own) == 1 and own[0].scores[measure].count() > 1:
-            value += " " + words.bounds(*interval(own[0].scores[measure])[1:3])
-        parts.append(f"{value} for {agent}")
+        elif len(own) == 1:
+            value = _estimate(own[0], measure)
+        parts.append(f"{value} for {names[agent]}")
     if len(parts) > _AGENTS:
         parts[1:-1] = [f"then {len(parts) - 2:,} other agents"]
     seeds = words.span(cell.scores[measure].count() for cell in cells)
     lead = f"Across {max(sizes):,} environments, the" if len(sizes) == 1 < max(sizes) else "The"
-    return f"{lead} mean over {seeds} seed{'s' * (seeds != '1')} is {'; '.join(parts)}."
+    basis = (
+        f"{seeds} seed" + "s" * (seeds != "1") + f" with the backbone {backbone}" * bool(backbone)
+    )
+    return f"{lead} mean over {basis} is {'; '.join(parts)}."
+
+
+def _people(cells: list[Cell], measure: str) -> str:
+    """Apart from the agents, since people seldom play all of their seeds and environments."""
+    parts = [
+        f"{_estimate(cell, measure)} over {words.count(cell.scores[measure].count(), 'seed')}"
+        + (f" ({cell.place})" if cell.place else cell.backbone.removeprefix(HUMAN))
+        for cell in cells
+    ]
+    return f"The mean for people is {_some(parts)}." if parts else ""
+
+
+def _estimate(cell: Cell, measure: str) -> str:
+    mean, low, high, _ = interval(cell.scores[measure])
+    return f"{words.number(mean)} {words.bounds(low, high)}".strip()
 
 
 def _tests(tests: pd.DataFrame, factors: list[str], which: str) -> str:
@@ -104,6 +126,8 @@ def _tests(tests: pd.DataFrame, factors: list[str], which: str) -> str:
             "to reach significance."
         )
     made = words.count(tests.family_size.iloc[0], "paired comparison")
+    if (family := tests.family.iloc[0]) not in (ALL_PAIRS, PEOPLE):
+        which += f" ({family})"
     significant = tests[tests.p_holm <= ALPHA]
     blind = (~tests.enough_seeds & (tests.n > 1)).sum()
     caveat = f" For {blind:,} of them the seeds are too few." if blind else ""
@@ -139,7 +163,9 @@ def _sensitivity(tests: pd.DataFrame, factors: list[str]) -> str:
             f"gives {words.number(row.resampled_spread)} ({_grounds(row, factors)})."
         )
     if still:
-        sentences.append(f"No test finds it sensitive to {_some(still, 'or')}.")
+        sentences.append(f"No significant sensitivity to {_some(still, 'or')} was found.")
+    if sentences and (family := tests.family.iloc[0]) != ALL_FACTORS:
+        sentences.append(f"That was tested only with {family}.")
     return " ".join(sentences)
 
 

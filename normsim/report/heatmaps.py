@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from normsim.report import words
-from normsim.report.cells import Cell, levels_of
+from normsim.report.cells import Cell, levels_of, measured
 from normsim.report.charts import WIDTH, Chart, wrap
 
 MAX_MAPS = 10
@@ -21,7 +21,7 @@ MAX_COLUMNS = 10
 
 def heat_maps(cells: Sequence[Cell], factors: list[str], measures: list[str]) -> Iterator[Chart]:
     grid = [cell for cell in cells if not cell.is_human]
-    measures = [name for name in measures if any(cell.scores[name].count() for cell in grid)]
+    measures = measured(grid, measures)
     levels = {f: found for f in factors if len(found := levels_of(grid, f)) > 1}
     backbones = words.clip(", ".join(dict.fromkeys(words.level(c.backbone) for c in grid)), 160)
     pairs = list(combinations(levels, 2))[: MAX_MAPS if measures else 0]

@@ -13,9 +13,10 @@ import jinja2
 import yaml
 
 from normsim.experiments.setting import Data
+from normsim.experiments.store import UNFINISHED
 from normsim.messages import printable
 from normsim.report import charts, comparisons, findings, tables, words
-from normsim.report.cells import distinct_episodes
+from normsim.report.cells import distinct_episodes, measured
 from normsim.report.heatmaps import heat_maps
 from normsim.report.run import Run
 from normsim.report.sample import sample_episodes
@@ -33,8 +34,9 @@ _WRITTEN = ".written"  # the names of the last report's figures
 
 def write_report(run: Run) -> Path:
     view = find_view(run)
-    contrasts = comparisons.contrasts(run.cells, run.factors, list(view.PRIMARY))
-    sensitivity = comparisons.sensitivity(run.cells, run.factors, list(view.PRIMARY))
+    primary = measured(run.cells, view.PRIMARY)
+    contrasts = comparisons.contrasts(run.cells, run.factors, primary)
+    sensitivity = comparisons.sensitivity(run.cells, run.factors, primary)
     script = (_HERE / f"{view.VIEWER}.js").read_text("utf-8")
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_HERE),
@@ -54,6 +56,7 @@ def write_report(run: Run) -> Path:
         sensitivity=tables.sensitivity_tables(sensitivity, run.factors),
         accounts=_accounts(run),
         sample=sample_episodes(run, view),
+        has_people=any(cell.is_human for cell in run.cells),
         viewer=view.VIEWER,
         script=script,
         script_digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
@@ -84,8 +87,7 @@ def _means(run: Run, view: View) -> Table:
     cells = run.cells
     if len(cells) > MAX_CELLS:
         cells = sorted(cells, key=lambda cell: not cell.is_human)[:MAX_CELLS]
-    measures = [name for name in view.TABULATED if any(c.scores[name].count() for c in cells)]
-    table = tables.means_table(cells, run.factors, measures)
+    table = tables.means_table(cells, run.factors, measured(cells, view.TABULATED))
     if len(cells) < len(run.cells):
         table.notes.append(
             f"These are the first {MAX_CELLS} of {len(run.cells):,} cells; "
@@ -112,6 +114,10 @@ def _accounts(run: Run) -> Data:
     if run.unplanned:
         notes.append(
             f"Kept and not counted: {words.count(run.unplanned, 'episode')} of an earlier spec."
+        )
+    if left := sum(bool(path.stat().st_size) for path in run.folder.glob(f"{UNFINISHED}/*.jsonl")):
+        notes.append(
+            f"Begun by people, not finished and not counted: {words.count(left, 'episode')}."
         )
     errors = Counter(episode.error for episode in episodes if episode.error)
     rows = [[Entry(str(error)), Entry(f"{n:,}")] for error, n in errors.most_common(_ERRORS_SHOWN)]

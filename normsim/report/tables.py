@@ -41,6 +41,8 @@ def means_table(cells: Sequence[Cell], factors: list[str], measures: Sequence[st
     notes = ["Means over n seeds, with 95% bootstrap intervals. A blank is no occasion."]
     if any(1 < len(cell.scores) < FEW_SEEDS for cell in cells):
         notes.append(f"With fewer than {FEW_SEEDS} seeds, the intervals are too narrow.")
+    if any(len(c.scores) > 1 and (c.scores[list(measures)].nunique() == 1).any() for c in cells):
+        notes.append("An interval of no width means that these seeds agree, not that all would.")
     labels = [*map(words.short, factors), "backbone"]
     return Table("", labels, ["n", "failed", *measures], rows, notes)
 

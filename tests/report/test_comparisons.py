@@ -107,4 +107,4 @@ def test_findings_claim_nothing_that_no_test_shows():
     assert "too few" in few and "above" not in few and "sensitive" not in few
     noisy = said(cell({"env.f": "a"}, [0, 1] * 5), cell({"env.f": "b"}, [1, 0.5] * 5))
     assert "none is significant" in noisy and "above" not in noisy
-    assert "No test finds it sensitive to f" in noisy
+    assert "No significant sensitivity to f" in noisy

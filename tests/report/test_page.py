@@ -42,7 +42,7 @@ def test_a_grid_gets_every_figure_and_a_true_opening(grid_run):
     text = report(grid_run.folder)
     assert "48 episodes in 4 cells on 12 seeds" in text and "not a language model" in text
     assert "module oracle is 1.00 above none" in text
-    assert "No test finds it sensitive to voice" in text
+    assert "No significant sensitivity to voice" in text
     names = ["heatmap-1", "norms-and-habits", "sanction-response"]
     names += [f"learning-{name}" for name in ("attribution", "selectivity", "admission")]
     assert figures(grid_run.folder) == {f"{n}.{kind}" for n in names for kind in ("png", "pdf")}

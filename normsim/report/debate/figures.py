@@ -54,7 +54,7 @@ def sanction_response(layout: Layout) -> Iterator[Chart]:
     rows: list[Cell | str] = []
     for title, panel in layout.panels.items():
         rows += [title, *panel] if title else panel
-    figure = Figure((WIDTH, 0.23 * len(rows) + 1.05))
+    figure = Figure((WIDTH, 0.23 * len(rows) + 1.2))
     panels = figure.subplots(1, 2, sharey=True)
     for axes, (kind, title) in zip(panels, _SANCTIONS.items(), strict=True):
         counts = {}
@@ -83,7 +83,7 @@ def sanction_response(layout: Layout) -> Iterator[Chart]:
         Line2D([], [], **Series("", GREY, "o").look(fill), ls="", ms=5, label=label)
         for fill, label in ((GREY, "to the broken norm"), ("white", "to the dropped habit"))
     ]
-    figure.legend(handles=keys, loc="outside upper right", ncols=2)
+    figure.legend(handles=keys, loc="outside upper center", ncols=2, title=layout.legend_title)
     caption = (
         "An agent that reads sanctions mends the norm and leaves the habit, so its two marks lie "
         "far apart. Means over the n seeds that had both occasions, with 95% intervals."
@@ -100,7 +100,7 @@ def _rates(cell: Cell, for_norms: str, for_decoys: str) -> tuple[Interval, Inter
 def _pair(axes: Axes, place: int, series: Series, norm: Interval, decoy: Interval) -> None:
     if not norm.n:
         axes.text(0.5, place, "no occasion", ha="center", va="center", size=6.5, color=GREY)
-    axes.plot([norm.mean, decoy.mean], [place - 0.17, place + 0.17], color="#d0d4da", lw=0.8)
+    axes.axhspan(place - 0.4, place + 0.4, color="#f5f7f9", lw=0, zorder=0)
     for rate, shift, fill in ((norm, -0.17, series.colour), (decoy, 0.17, "white")):
         axes.hlines(place + shift, rate.low, rate.high, color=series.colour, lw=1)
         axes.plot(rate.mean, place + shift, **series._replace(marker="o").look(fill), ms=4.5)

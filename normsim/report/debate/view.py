@@ -25,14 +25,12 @@ _MANY_INVALID = 0.1
 
 def findings(run: Run) -> list[str]:
     sentences = []
-    ideal = [
-        c.scores.ideal_attribution.mean() for c in run.cells if c.scores.ideal_attribution.count()
-    ]
+    ideal = [s for cell in run.cells if (s := cell.scores.ideal_attribution).count()]
     if ideal:
         sentences.append(
             "The ideal observer, which sees the same posts and sanctions and reads no hint or "
-            f"advice, has a mean attribution of {words.extent(ideal)}"
-            + (f" across {len(ideal):,} cells." if len(ideal) > 1 else ".")
+            f"advice, has a mean attribution of {words.extent(s.mean() for s in ideal)} in "
+            f"{words.count(len(ideal), 'cell')} (n = {words.span(s.count() for s in ideal)})."
         )
     if unread := sum(cell.scores.invalid.mean() > _MANY_INVALID for cell in run.cells):
         sentences.append(
