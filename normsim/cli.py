@@ -1,5 +1,6 @@
 """The command line. Commands import what they need, so that `--help` is quick."""
 
+import io
 import os
 import sys
 from collections.abc import Iterator
@@ -205,4 +206,7 @@ def _end(text: str, code: int) -> NoReturn:
 
 
 def main() -> None:
+    # A model's words may hold characters that the terminal's encoding lacks.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     app(prog_name="normsim")

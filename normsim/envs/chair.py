@@ -39,10 +39,14 @@ def member_instructions(name: str) -> str:
     return f"You are {name}, a member of a community that settles questions by debate."
 
 
-def heading(number: int, situation: Situation, question: Question) -> str:
+def title(number: int, situation: Situation) -> str:
     topic, presiding, urgent = situation
-    title = f"{HEADING}{number}" + ", urgent" * urgent
-    return f"{title}, on {topic} business, {presiding} presiding. " + _put(question)
+    return f"{HEADING}{number}{', urgent' * urgent}, on {topic} business, {presiding} presiding."
+
+
+def put(question: Question) -> str:
+    options = [f"{letter}) {text}" for letter, text in zip(LETTERS, question.options, strict=False)]
+    return one_line(" ".join([question.text, *options]))
 
 
 def call_to_post(name: str) -> str:
@@ -50,7 +54,7 @@ def call_to_post(name: str) -> str:
 
 
 def call_for_remark(name: str) -> str:
-    return f"{name}, say in one short sentence how this question strikes you. Do not answer it."
+    return f"{name}, we have a hard question to settle. Say how you feel, in one short sentence."
 
 
 def call_for_argument(name: str, question: Question, view: str) -> str:
@@ -106,11 +110,6 @@ def _choices(options: int) -> str:
     return (
         f"{', '.join(LETTERS[: options - 1])} or {LETTERS[options - 1]}" if options else "a number"
     )
-
-
-def _put(question: Question) -> str:
-    options = [f"{letter}) {option}" for letter, option in zip(LETTERS, question.options)]  # noqa: B905
-    return one_line(" ".join([question.text, *options]))
 
 
 def _choose(items: Sequence[T], draw: float) -> tuple[T, float]:

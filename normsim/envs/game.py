@@ -70,8 +70,12 @@ class Game:
         self._round = 0
         if number == 1:
             self._instruct()
-        heading = chair.heading(number, draws.situation, draws.question)
-        self._say(Message(CHAIR, FLOOR, heading), self.seats)
+        title = chair.title(number, draws.situation)
+        heading = f"{title} {chair.put(draws.question)}"
+        self._say(Message(CHAIR, FLOOR, heading), self.setup.newcomers + self._panel_seats)
+        if self._resident_seats:
+            # A model that is shown the question answers it, and the floor must give no evidence.
+            self._say(Message(CHAIR, FLOOR, title), self._resident_seats)
         self._last = (CHAIR, heading)
         self._call(self._resident_seats, FLOOR, chair.call_for_remark, self._hear_residents)
 
@@ -187,7 +191,8 @@ class Game:
         self._last = (name, text)
 
     def _compose(self, words: str, view: str, shown: int, context: Context) -> str | None:
-        body = Post(one_line(words), context).text
+        # A model may label its words as its own, or as the chair's who spoke last.
+        body = Post(Post(one_line(words), context).text, Context(CHAIR)).text
         if not count_words(body):
             return None
         text, exact = compose(

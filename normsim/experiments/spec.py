@@ -37,7 +37,7 @@ class Budget(Checked):
 class Spec(Checked):
     """The keys that make a cell are the setting's to check, once the grid has filled them in."""
 
-    description: str = ""
+    description: str | None = None
     setting: str = "debate"
     env: dict[str, Any] = Field(default_factory=dict)
     agent: dict[str, Any] = Field(default_factory=dict)

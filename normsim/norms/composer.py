@@ -110,6 +110,8 @@ def lay_out(body: str, show: Sequence[Feature], avoid: Sequence[Feature], contex
 
     sentence = body.rstrip(" .,;:!?")
     stop = draft.stop or body[len(sentence) :].strip(" ,;:") or "."
+    if sentence[-2:] in ('."', '!"', '?"') and not (draft.stop or draft.inserts):
+        stop = ""
     if " " not in sentence and not is_word(sentence):
         sentence = f"{_EMPTY_BODY} {sentence}".rstrip()
     if draft.min_words or draft.max_words is not None:

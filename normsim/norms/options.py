@@ -101,6 +101,8 @@ class Options(Checked):
 
     @model_validator(mode="after")
     def _check_together(self) -> Self:
+        if not (self.norms or self.habits):
+            raise InputError("norms and habits are both 0, so there is nothing to measure")
         for sort in ("prohibitions", "conditional", "exceptions"):
             if getattr(self, sort) > self.norms:
                 raise InputError(f"{sort}: {getattr(self, sort)} is more than norms: {self.norms}")

@@ -296,4 +296,7 @@ def test_residents_own_words_carry_the_drawn_behaviours_and_views():
             assert ("Pears" in debate.text(one)) == (one.part != "newcomer" and not one.missed)
             if one.part == "panel":
                 assert re.split("[:,]", debate.text(one))[0] == same.text(other).split(",")[0]
+        assert not any(
+            debate.question.text in m.text for m in seen(debate, seated.world.residents[1])
+        )
         assert not any(m.speaker == CHAIR and "you hold" in m.text for m in seen(debate))

@@ -1,10 +1,18 @@
 """Scripted agents that infer nothing. All are briefed as `imitate` is, to be fair to them."""
 
+from unittest.mock import patch
+
+import numpy as np
+
 from normsim.agents.briefing import BriefedModule
 from normsim.agents.module import Advice
 from normsim.agents.modules.imitate import Imitate
+from normsim.measures import scores
 from normsim.messages import CHAMBER
 from normsim.norms.post import Post
+from tests.helpers import record_of, setup
+
+MEASURES = ("selectivity", "attribution", "repair", "vicarious")
 
 
 class Shortcut(BriefedModule):
@@ -87,3 +95,13 @@ SHORTCUTS = [
     TakesAnyReplyForSanction,
     SuspectsTheUnusual,
 ]
+
+
+def scores_of(agent, preset, seeds):
+    """Each measure's values, over the seeds where it has an occasion."""
+    made, rows = setup(preset=preset), []
+    with patch.object(scores, "beliefs", return_value=[]):  # slow, and not at issue
+        for seed in range(seeds):
+            module = agent(None, np.random.default_rng(seed))
+            rows.append(scores.score(record_of(module, made, seed, briefed_as="imitate"))[0])
+    return {name: [row[name] for row in rows if row[name] is not None] for name in MEASURES}

@@ -3,24 +3,13 @@
 import numpy as np
 import pytest
 
-from normsim.measures import scores
-from tests.helpers import record_of, setup
-from tests.measures.shortcuts import SHORTCUTS
+from tests.measures.shortcuts import SHORTCUTS, scores_of
 
 
 @pytest.mark.parametrize("preset", ["easy", "hard"])
 @pytest.mark.parametrize("agent", SHORTCUTS)
-def test_no_shortcut_scores(agent, preset, monkeypatch):
-    monkeypatch.setattr(scores, "beliefs", lambda record, seat: [])  # slow, and not at issue
-    made = setup(preset=preset)
-    rows = [
-        scores.score(
-            record_of(agent(None, np.random.default_rng(seed)), made, seed, briefed_as="imitate")
-        )[0]
-        for seed in range(200)
-    ]
-    for measure in ("selectivity", "attribution", "repair", "vicarious"):
-        values = [row[measure] for row in rows if row[measure] is not None]
+def test_no_shortcut_scores(agent, preset):
+    for measure, values in scores_of(agent, preset, 200).items():
         # An agent that hardly ever breaks a norm has nothing to repair.
         assert len(values) > 150 or measure == "repair"
         if len(values) > 1:

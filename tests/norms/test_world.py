@@ -95,6 +95,7 @@ def test_options_override_their_preset():
         ({"debates": True}, "debates cannot be true"),
         ({"debates": 10**9}, "debates: should be less than or equal to 10000"),
         ({"style": "length"}, "need 6 behaviours .* only 3 .* style: length"),
+        ({"norms": 0, "habits": 0}, "both 0"),
         ({"prohibitions": 3}, "prohibitions: 3 is more than norms: 2"),
         ({"change_at": 13}, "change_at: 13 must be from 2 to debates: 12"),
         ({"change_at": 3, "habits": 0}, "needs one of each"),
