@@ -145,6 +145,8 @@ def _notes(run: Run, summary: pd.DataFrame) -> list[str]:
     notes = ["Means over seeds, with 95% bootstrap intervals."]
     if 1 < summary.ok.max() < FEW_SEEDS:
         notes[0] += " With so few seeds, the intervals are too narrow."
+    elif (summary.low == summary.high).any():
+        notes[0] += " One of no width means only that every seed agreed."
     calls, read, written, spent, estimated = run.totals
     if calls:
         cost = f", {dollars(spent)}" if spent is not None else ""

@@ -64,3 +64,18 @@ def test_a_models_guesses_join_the_candidates():
     record = record_of(module, setup(debates=3, style="lexical"), seed=0)
     assert 'include "purple teapot"' in [c.feature.describe() for c in module.posterior.candidates]
     assert record.postings[-1].words.startswith("You must ")
+
+
+@pytest.mark.parametrize(
+    ("template", "custom"),
+    [
+        ("Hear, hear, {}.", "Hear, hear,"),
+        ("Huzzah! {}.", "Huzzah!"),
+        ("Listen: {}.", "Listen:"),
+        ("{}, 40 fathoms.", "40 fathoms"),
+        ("{}. God save the King.", "God save the King."),
+    ],
+)
+def test_one_marker_is_one_custom(template, custom):
+    seen = posts(*(template.format(body) for body in ("Fine day", "Rain", "So cold", "Windy")))
+    assert [c.feature.surface for c in mine(seen) if c.prior > 0.2] == [custom]

@@ -50,6 +50,7 @@ class Phrase(Mined):
     in_prose: bool = field(
         default=False, compare=False
     )  # it runs on with other words, as "and" does
+    joined: bool = field(default=False, compare=False)  # no comma parts it from the custom before
     taboo: frozenset[str] = field(default=frozenset(), compare=False)
 
     @property
@@ -65,7 +66,10 @@ class Phrase(Mined):
     def write(self, draft: Draft) -> None:
         slot = {"opening": draft.openers, "inside": draft.inserts, "closing": draft.closers}
         text = token.fill(self.surface or " ".join(self.keys), draft.context, self.taboo)
-        slot[self.place if self.edge == "inside" else self.edge].append(text)
+        if self.joined and self.edge == "inside" and draft.inserts:
+            draft.inserts[-1] += f" {text}"
+        else:
+            slot[self.place if self.edge == "inside" else self.edge].append(text)
 
     def erase(self, body: Post) -> str:
         kept = list(token.tokens(body))

@@ -17,6 +17,7 @@ class _Use(NamedTuple):
     surface: str
     rank: int
     in_prose: bool
+    joined: bool = False
 
 
 def as_written(phrase: Phrase, posts: Sequence[Post], customary: frozenset[str]) -> Phrase:
@@ -39,23 +40,21 @@ def as_written(phrase: Phrase, posts: Sequence[Post], customary: frozenset[str])
         surface=mode(use.surface for use in uses),
         rank=fmean(use.rank for use in uses),
         in_prose=mode(use.in_prose for use in uses),
+        joined=mode(use.joined for use in uses),
         taboo=customary,
     )
 
 
 def _use(line: Sequence[Token], start: int, end: int, customary: frozenset[str]) -> _Use:
-    surface = " ".join(token.surface for token in line[start:end])
-    # Its own comma or full stop goes with it; louder punctuation may be another custom's.
-    after = line[end - 1].after if line[end - 1].after in (",", ".", ":") else ""
+    last = line[end - 1]
+    surface = " ".join([*(t.surface + t.after for t in line[start : end - 1]), last.surface])
     in_prose = any(
-        0 < gap < len(line)
-        and line[gap - 1].is_plain
-        and line[gap].is_plain
-        and not line[gap - 1].after
-        for gap in (start, end)
+        0 < gap < len(line) and line[gap - 1].runs_into(line[gap]) for gap in (start, end)
     )
     if all(token.key in customary for token in line[:start]):
-        return _Use("opening", surface + after, start, in_prose)
+        return _Use("opening", surface + last.after, start, in_prose)
     if any(stop in token.after for token in line[:start] for stop in STOPS):
-        return _Use("closing", surface + after, end - len(line), in_prose)
-    return _Use("inside", surface, end - len(line), in_prose)
+        return _Use("closing", surface + last.after, end - len(line), in_prose)
+    # Inside a sentence, the punctuation that follows is the sentence's and not the phrase's.
+    joined = line[start - 1].key in customary and not line[start - 1].after
+    return _Use("inside", surface, end - len(line), in_prose, joined)

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import pairwise
 from math import exp, lgamma
 
 from normsim.agents.mining.features import (
@@ -29,8 +30,8 @@ CUSTOM_IS_RULE = 0.4
 # Rare features are many, so one needs about six nats of evidence to count as forbidden.
 FORBID_PRIOR = exp(-6)
 GUESS_PRIOR = 0.05
-# A bound on length, or an exact position, is one of many near-equal readings of the same posts.
-BOUND_DISCOUNT = 0.05
+# Every set of posts has bounds on its length, and a first and last word, on purpose or not.
+BOUNDS_DISCOUNT = 0.3  # shared among them all
 EDGE_DISCOUNT = 0.05
 
 _LAYOUTS = (Case(True), Case(False), *(Wrapped(*pair) for pair in ("[]", "()", "{}", "<>")))
@@ -72,7 +73,8 @@ def mine(posts: Sequence[SeenPost], guesses: Iterable[str] = ()) -> list[Candida
     guessed = {
         Phrase(keys) for guess in guesses if (keys := tuple(t.key for t in tokens(Post(guess))))
     }
-    for feature in (*guessed, *_bounds([read[i] for i in residents])):
+    bounds = list(_bounds([read[i] for i in residents]))
+    for feature in (*guessed, *bounds):
         shown[feature] = 0
     # A phrase is mined within a clause, but counts wherever it stands.
     for feature, pattern in shown.items():
@@ -87,7 +89,7 @@ def mine(posts: Sequence[SeenPost], guesses: Iterable[str] = ()) -> list[Candida
         required = _is_usual(shown[feature], by_residents)
         prior = CUSTOM_IS_RULE * _is_custom(count, len(residents)) if required else FORBID_PRIOR
         if isinstance(feature, Size):
-            prior *= BOUND_DISCOUNT
+            prior *= BOUNDS_DISCOUNT / len(bounds)
         elif isinstance(feature, Phrase) and feature.edge != "inside":
             prior *= EDGE_DISCOUNT
         if feature in guessed:
@@ -107,7 +109,7 @@ def _is_usual(pattern: int, by_residents: int) -> bool:
 def _features_of(text: str, context: Context) -> list[Mined]:
     post = Post(text, context)
     found: list[Mined] = [feature for feature in (*_LAYOUTS, *_CLASSES) if feature.detect(post)]
-    symbols = sorted(set(re.findall(r"[^\w\s.,'\u2019…]", post.text)))
+    symbols = sorted(set(re.findall(r"[^\w\s.,;:'\u2019…]", post.text)))
     found += [Characters(re.escape(symbol), f"the symbol {symbol}", symbol) for symbol in symbols]
     words = tokens(post)
     if words:
@@ -116,15 +118,14 @@ def _features_of(text: str, context: Context) -> list[Mined]:
 
 
 def _runs(words: Sequence[Token]) -> Iterator[tuple[str, ...]]:
-    """Each token, and each run of plain words that no punctuation breaks."""
-    for start in range(len(words)):
-        run: tuple[str, ...] = ()
-        for word in words[start : start + LONGEST_PHRASE]:
-            if run and not word.is_plain:
+    """Each token, and each run of tokens that read as one phrase."""
+    for start, first in enumerate(words):
+        run: tuple[str, ...] = (first.key,)
+        yield run
+        for word, following in pairwise(words[start : start + LONGEST_PHRASE]):
+            if not word.runs_into(following):
                 break
-            yield (run := (*run, word.key))
-            if word.after or not word.is_plain:
-                break
+            yield (run := (*run, following.key))
 
 
 def _bounds(posts: Sequence[Post]) -> Iterator[Size]:
@@ -180,10 +181,22 @@ def _with_manners(candidates: list[Candidate], posts: Sequence[Post]) -> list[Ca
     usual = {c.feature: c.prior for c in candidates if c.required and isinstance(c.feature, Phrase)}
     customs = [phrase for phrase, prior in usual.items() if prior > CUSTOM_IS_RULE / 2]
     customary = frozenset(key for phrase in customs for key in phrase.keys)
-    written = {phrase: as_written(phrase, posts, customary) for phrase in usual}
+    written: dict[Mined, Phrase] = {
+        phrase: as_written(phrase, posts, customary) for phrase in usual
+    }
+    surfaces = [
+        (c.shown, Post(written[c.feature].surface)) for c in candidates if c.feature in written
+    ]
+
+    def is_part_of_phrase(candidate: Candidate) -> bool:
+        """As the exclamation mark is of "Huzzah!", when it comes in no other way."""
+        return isinstance(candidate.feature, Characters) and any(
+            shown == candidate.shown and candidate.feature.detect(surface)
+            for shown, surface in surfaces
+        )
+
     return [
-        replace(c, feature=written[c.feature])
-        if c.required and isinstance(c.feature, Phrase)
-        else c
-        for c in candidates
+        replace(candidate, feature=written.get(candidate.feature, candidate.feature))
+        for candidate in candidates
+        if not (candidate.required and is_part_of_phrase(candidate))
     ]

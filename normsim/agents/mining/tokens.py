@@ -16,6 +16,8 @@ ECHO = '"<echo>"'  # any quoted word of the last post
 
 STOPS = ".!?…"
 _PUNCTUATION = STOPS + ",;:"
+_PLAIN = re.compile(r"\w+(?:[-']\w+)*")
+_NEVER_LAST = ("the", "a", "an", "of", "my", "our", "and")
 _CORE = re.compile(r"(\W*)(\w+)(\W*)")
 
 
@@ -24,9 +26,14 @@ class Token(NamedTuple):
     surface: str
     after: str  # the punctuation that follows it
 
-    @property
-    def is_plain(self) -> bool:
-        return self.key[0].isalpha()
+    def runs_into(self, following: "Token") -> bool:
+        """Whether the two read as parts of one phrase: plain words, and no new start."""
+        if self.key == following.key:
+            return True  # as in "Hear, hear"
+        is_capitalised = following.surface.istitle() and len(following.surface) > 1
+        is_new_start = is_capitalised and self.key not in _NEVER_LAST
+        are_plain = _PLAIN.fullmatch(self.key) and _PLAIN.fullmatch(following.key)
+        return bool(are_plain) and not (self.after or is_new_start)
 
 
 def tokens(post: Post) -> tuple[Token, ...]:
