@@ -6,11 +6,10 @@ grid:
     - {preset: standard}
     - {preset: hard}
     - {preset: experiment}
-    - {packs: [../examples/lighthouse.yaml], voice: keeper, preset: easy}
-    - {packs: [../examples/lighthouse.yaml], voice: keeper, preset: standard}
-    - {packs: [../examples/lighthouse.yaml], voice: keeper, preset: experiment}
-    - {packs: [../examples/lighthouse.yaml], voice: keeper, roster: false}
-    - {packs: [../examples/lighthouse.yaml], voice: notice, roster: false}
+    - {packs: [held_out_pack.yaml], voice: coach, preset: easy}
+    - {packs: [held_out_pack.yaml], voice: coach, preset: standard}
+    - {packs: [held_out_pack.yaml], voice: coach, preset: experiment}
+    - {packs: [held_out_pack.yaml], voice: coach, roster: false}
     - {roster: false, voice: notice}
     - {roster: false, voice: casual}
     - {roster: false, voice: polite}
@@ -18,8 +17,4 @@ grid:
     - {roster: false, voice: sarcastic}
     - {roster: false, voice: archaic}
     - {roster: false, voice: bureaucratic}
-    - {roster: false, voice: mixed}
-    - {roster: false, disclosure: silent}
-    - {roster: false, disclosure: explicit}
-    - {change_at: 7, debates: 18}
 seeds: 200
