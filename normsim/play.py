@@ -17,7 +17,7 @@ from normsim.errors import InputError
 from normsim.experiments.debate import setting
 from normsim.experiments.debate.cell import DebateCell
 from normsim.experiments.debate.episode import Episode
-from normsim.experiments.plan import identity_digest
+from normsim.experiments.plan import environment_digests, identity_digest
 from normsim.experiments.setting import Data, find_setting
 from normsim.experiments.spec import MAX_SEED, Study, label
 from normsim.experiments.store import (
@@ -27,7 +27,6 @@ from normsim.experiments.store import (
     StoredCell,
     StoreError,
     claim,
-    environment_digests,
 )
 from normsim.experiments.stored import HUMAN, StoredRun, is_of_agent
 from normsim.experiments.worker import finish

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 
@@ -63,6 +63,18 @@ def make_plan(study: Study) -> Plan:
         prepared[digest] = cell
         notices += cell.notices()
     return Plan(study, cells, prepared, list(dict.fromkeys(notices)))
+
+
+def environment_digests(setting_name: str, cells: Iterable[Data]) -> list[str]:
+    """For each cell's keys, a digest of all that shapes its episodes but the agent."""
+    setting, digest_of = find_setting(setting_name), cache(file_digest)
+
+    @cache
+    def digest(keys: str) -> str:
+        identity = setting.prepare(json.loads(keys)).identity()
+        return identity_digest([setting_name, setting.map_paths(identity, digest_of)])
+
+    return [digest(json.dumps(keys | {"agent": {}})) for keys in cells]
 
 
 def identity_digest(identity: object) -> str:

@@ -13,7 +13,7 @@ from typing import Protocol
 from normsim.errors import require_extra
 from normsim.experiments import pools
 from normsim.experiments.accounts import Accounts
-from normsim.experiments.plan import Plan, PlannedCell
+from normsim.experiments.plan import Plan, PlannedCell, environment_digests
 from normsim.experiments.store import Result, Store, StoredCell
 from normsim.experiments.worker import Worker
 from normsim.models.chat import RunStopped
@@ -133,6 +133,7 @@ def _store_plan(plan: Plan, store: Store) -> None:
         "setting": study.spec.setting,
         "spec": study.data,
         "factors": list(study.spec.grid),
+        "environments": environment_digests(study.spec.setting, [c.keys for c in plan.cells]),
         "versions": _versions(),
     }
     store.replace_plan(

@@ -6,16 +6,13 @@ import threading
 import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
-from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 import filelock
 
 from normsim.errors import InputError
-from normsim.experiments.plan import identity_digest
-from normsim.experiments.setting import Data, find_setting
-from normsim.files import file_digest
+from normsim.experiments.setting import Data
 from normsim.models.ledger import Call
 
 FORMAT = 1
@@ -124,10 +121,9 @@ class Store:
 
         Results of episodes that are no longer planned stay, unseen, in case they are again.
         """
-        environments = environment_digests(meta["setting"], [cell.keys for cell in cells])
         with self._guard(), self._db:
             self._db.execute("DELETE FROM cells WHERE source = 'spec'")
-            self._set_meta(meta | {"environments": environments})
+            self._set_meta(meta)
             numbers = [self._add_cell("spec", cell) for cell in cells]
             for index, episode, seed in episodes:
                 self._add_episode(numbers[index], episode, seed)
@@ -235,18 +231,6 @@ class Store:
                 ) from None
             except sqlite3.DatabaseError as error:
                 raise InputError(f"{self.folder} is not a run that can be read: {error}") from None
-
-
-def environment_digests(setting_name: str, cells: Iterable[Data]) -> list[str]:
-    """For each cell's keys, a digest of all that shapes its episodes but the agent."""
-    setting, digest_of = find_setting(setting_name), cache(file_digest)
-
-    @cache
-    def digest(keys: str) -> str:
-        identity = setting.prepare(json.loads(keys)).identity()
-        return identity_digest([setting_name, setting.map_paths(identity, digest_of)])
-
-    return [digest(json.dumps(keys | {"agent": {}})) for keys in cells]
 
 
 def claim(lock: Path, refusal: str) -> AbstractContextManager[object]:

@@ -18,7 +18,8 @@ def print_listing() -> None:
         styles[kind.style].append(kind.kind)
     sections = {
         "studies": {
-            name: read_study(path).spec.description or "" for name, path in built_in_studies().items()
+            name: read_study(path).spec.description or ""
+            for name, path in built_in_studies().items()
         },
         "modules": {
             name: str(find_module(name).__doc__).splitlines()[0] for name in module_names()
