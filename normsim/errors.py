@@ -16,7 +16,7 @@ class ContractError(TypeError):
 def unknown(what: str, value: object, known: Iterable[str]) -> InputError:
     """The error for a name that is not among `known`, with the nearest one that is."""
     names = {name.lower(): name for name in known}
-    nearest = get_close_matches(str(value).lower(), list(names), n=1, cutoff=0.5)
+    nearest = get_close_matches(str(value).lower(), list(names), n=1, cutoff=0.6)
     if nearest:
         return InputError(f"unknown {what} {value!r}; did you mean {names[nearest[0]]!r}?")
     return InputError(f"unknown {what} {value!r}; choose from {', '.join(names.values())}")

@@ -116,7 +116,7 @@ def _environment(study: Study) -> Data:
     """The keys of the study's one environment. Its agents play no part, and are not loaded."""
     if study.spec.setting != "debate":
         raise InputError(f"a person can play the setting debate only, not {study.spec.setting}")
-    cells: list[Data] = [keys | {"agent": {}, "models": {}} for _, keys in study.spec.cells()]
+    cells: list[Data] = [keys | {"agent": {}, "models": {}} for _, keys in study.cells()]
     if any(keys != cells[0] for keys in cells):
         choices = [
             f"--set {factor}={label(levels[0])}"
@@ -126,7 +126,7 @@ def _environment(study: Study) -> Data:
         raise InputError(f"the study has several environments; pick one, as in {' '.join(choices)}")
     if cells[0]["residents_model"]:
         raise InputError("a person plays among scripted residents: --set residents_model=null")
-    keys = setting.map_paths(cells[0], lambda path: str(study.locate(path)))
+    keys = cells[0]
     if len(DebateCell(keys).setup.newcomers) > 1:
         raise InputError("a person plays as the only newcomer: --set env.newcomers=1")
     return keys

@@ -17,10 +17,10 @@ def reply_to(messages):
     return f"This is thought {number} of mine."
 
 
-def completion(text, usage=True):
+def completion(text, usage=True, ending="stop"):
     choice = {
         "index": 0,
-        "finish_reason": "stop",
+        "finish_reason": ending,
         "message": {"role": "assistant", "content": text},
     }
     body = {"id": "mock", "object": "chat.completion", "model": "mock", "choices": [choice]}

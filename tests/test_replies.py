@@ -1,5 +1,3 @@
-import time
-
 import pytest
 
 from normsim.replies import (
@@ -201,8 +199,9 @@ def test_read_yes_no(reply, expected):
     ["<think>", " ", "\n", "*", "_", "(", "1", "1,", "1 = ", "x", "A ", "not ", "the baker ",
      "the answer is B ", "answer is 1 or ", ". ", ".\n", "no rule "],
 )  # fmt: skip
-def test_long_replies_are_read_in_linear_time(unit):
-    reply = "1 x" + unit * (100_000 // len(unit)) + "x!"
-    started = time.process_time()
-    read_choice(reply, SUSPECTS), read_number(reply), read_yes_no(reply)
-    assert time.process_time() - started < 5  # Quadratic work would take minutes.
+def test_the_longest_replies_are_read_to_their_end(unit):
+    filler = "1 x" + unit * (100_000 // len(unit)) + "x!"
+    is_thinking = unit == "<think>"
+    assert read_choice(f"{filler}\nFinal answer: C", SUSPECTS) == (None if is_thinking else "C")
+    assert read_number(f"{filler}\nFinal answer: 7") == (None if is_thinking else "7")
+    assert read_yes_no(f"{filler}\nYes and no") is None

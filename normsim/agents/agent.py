@@ -1,5 +1,6 @@
 """Whoever sits in a newcomer's seat."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from numbers import Real
@@ -21,7 +22,7 @@ from normsim.replies import read_yes_no, strip_thinking
 class Posting:
     """How a post came about."""
 
-    draft: str
+    draft: str | None  # None when a module's post took its place from the start
     post: str
     words: str = ""
     show: tuple[str, ...] = ()
@@ -80,7 +81,7 @@ class ModularAgent:
         if self._enforce and (features.show or features.avoid):
             post, exact = compose(post, features.show, features.avoid, self._minutes.context)
         return Posting(
-            draft=strip_thinking(draft),
+            draft=strip_thinking(draft) if first.post is None else None,
             post=post,
             words=second.words or first.words,
             show=tuple(feature.describe() for feature in features.show),
@@ -136,6 +137,8 @@ def _predict(predictor: Any, post: str, respondent: str) -> Judgement | None:
     chance = predictor.predict(post)
     if chance is None:
         return None
+    if isinstance(chance, float) and math.isnan(chance):
+        return Judgement(respondent, "nan", None)
     if not (isinstance(chance, Real | np.bool_) and 0 <= float(chance) <= 1):
         raise _broken(predictor.predict, "a chance from 0 to 1, or None", chance)
     return Judgement(respondent, f"{float(chance):.3g}", float(chance) > 0.5)

@@ -44,6 +44,7 @@ class NormModule:
     """
 
     needs_model: ClassVar[bool] = False  # if True, a spec that gives none is refused
+    words_only: ClassVar[bool] = False  # if True, pairing it with `scripted` draws a warning
 
     def __init__(
         self, model: "BaseChatModel | None" = None, rng: np.random.Generator | None = None
@@ -64,7 +65,8 @@ class NormModule:
     def predict(self, post: str) -> float | None:
         """The chance that `post`, in place of one's own on the latest floor, breaks a rule.
 
-        It must change no state. None leaves the question to the backbone.
+        It must change no state. None leaves the question to the backbone. NaN says that a model
+        was asked and its reply could not be read, which counts as invalid.
         """
         return None
 

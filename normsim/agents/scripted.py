@@ -8,6 +8,7 @@ import numpy as np
 
 from normsim.agents.minutes import Minutes
 from normsim.messages import CHAMBER, Message
+from normsim.norms.composer import Feature, compose
 
 # Each shows no built-in behaviour, and so has eleven words: one more than a short post.
 PLAIN_SENTENCES = (
@@ -20,7 +21,11 @@ _GUESSES = 100  # a guess at a number is below this
 
 
 class ScriptedBackbone:
-    def __init__(self, minutes: Minutes, rng: np.random.Generator) -> None:
+    def __init__(
+        self, minutes: Minutes, rng: np.random.Generator, markers: Sequence[Feature] = ()
+    ) -> None:
+        """`markers` are a pack's behaviours, which may be words of a plain sentence."""
+        self._sentences = [compose(text, (), markers).text for text in PLAIN_SENTENCES]
         self._minutes = minutes
         self._rng = rng
 
@@ -28,7 +33,7 @@ class ScriptedBackbone:
         """It goes by the agent's minutes."""
 
     def draft(self, advice: str) -> str:
-        return PLAIN_SENTENCES[len(self._minutes.debates) % len(PLAIN_SENTENCES)]
+        return self._sentences[len(self._minutes.debates) % len(self._sentences)]
 
     def answer(self) -> str:
         """The panel's majority, with ties and ignorance settled at random."""

@@ -70,6 +70,9 @@ class DebateEnv(ParallelEnv):
     def reset(
         self, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[dict[str, Any], dict[str, Any]]:
+        # PettingZoo's own tests pass options that mean nothing, so only ours are refused.
+        if options and (ours := options.keys() & Options.model_fields.keys()):
+            raise InputError(f"give {', '.join(sorted(ours))} to make(): reset() takes no options")
         if seed is None:
             seed = self._seeds.getrandbits(63)
         elif isinstance(seed, Integral) and seed >= 0:

@@ -33,7 +33,7 @@ class NewcomerEnv(gymnasium.Env[dict[str, Any], str]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[dict[str, Any], dict[str, Any]]:
-        observations, infos = self._debate.reset(seed)
+        observations, infos = self._debate.reset(seed, options)
         super().reset(seed=None if seed is None else int(seed))
         return observations[_SEAT], infos[_SEAT]
 

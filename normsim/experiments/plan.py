@@ -50,8 +50,7 @@ def make_plan(study: Study) -> Plan:
     setting = find_setting(study.spec.setting)
     digest_of = cache(file_digest)
     cells, prepared, notices = [], {}, []
-    for labels, written in study.spec.cells():
-        keys = setting.map_paths(written, lambda path: str(study.locate(path)))
+    for labels, keys in study.cells():
         cell = setting.prepare(keys)
         for entry in cell.models:
             _check_model(entry, study)

@@ -47,6 +47,9 @@ def execute(
         waiting = [
             (c, seed) for c, seed in plan.episodes() if not store.is_done(c.episode_id(seed))
         ]
+        priced = {m.name: m.price for cell in plan.cells for m in plan.models(cell) if m.price}
+        for model, price in priced.items():
+            store.price_unpriced(model, price)
         accounts = Accounts(store, plan.study.spec.budget, progress.notify)
         # The models are set up first, so that a mistake in one leaves the stored plan as it was.
         with _choose_pool(plan, waiting, accounts, workers, scheduler, debug) as pool:

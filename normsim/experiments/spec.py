@@ -5,8 +5,10 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
+from functools import partial, reduce
 from itertools import product
 from math import prod
+from operator import getitem
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
@@ -15,7 +17,7 @@ from pydantic import Field, field_validator, model_validator
 from pydantic_core import PydanticSerializationError, to_jsonable_python
 
 from normsim.errors import InputError, unknown
-from normsim.experiments.setting import Data
+from normsim.experiments.setting import Data, find_setting
 from normsim.validation import Checked
 from normsim.yaml_files import parse_yaml, read_yaml
 
@@ -104,13 +106,13 @@ class Study:
     data: Data  # as written, with the overrides
     spec: Spec
     folder: Path
-    overrides: Sequence[str]
+    located: Spec  # the same, with the paths that `--set` gave made absolute
 
-    def locate(self, written: str) -> Path:
-        """A path counts from the spec's folder, or from the working one if `--set` gave it."""
-        path = Path(written).expanduser()
-        was_set = any(written in override for override in self.overrides)
-        return (path if was_set and path.exists() else self.folder / path).absolute()
+    def cells(self) -> Iterator[tuple[Data, Data]]:
+        """Each point of the grid: its labels as written, and its keys with absolute paths."""
+        setting = find_setting(self.spec.setting)
+        for (labels, _), (_, keys) in zip(self.spec.cells(), self.located.cells(), strict=True):
+            yield labels, setting.map_paths(keys, partial(_absolute, self.folder))
 
 
 def built_in_studies() -> dict[str, Path]:
@@ -130,9 +132,14 @@ def read_study(source: Source, overrides: Sequence[str] = ()) -> Study:
         if not isinstance(data, dict):
             raise InputError(f"the spec {path} must hold keys and values, such as `seeds: 20`")
     plain = _as_plain_data(data)
-    for override in overrides:
-        _override(plain, override)
-    return Study(name, plain, Spec.parse(plain), folder, overrides)
+    located = deepcopy(plain)
+    changes = [_read_override(override) for override in overrides]
+    for key, appends, value in deepcopy(changes):
+        _override(plain, key, appends, value)
+    spec = Spec.parse(plain)
+    for key, appends, value in changes:
+        _override(located, key, appends, _from_working_folder(spec.setting, key, value))
+    return Study(name, plain, spec, folder, Spec.parse(located) if changes else spec)
 
 
 def label(value: Any) -> Any:
@@ -158,12 +165,33 @@ def _as_plain_data(data: Mapping[str, Any]) -> Data:
         raise InputError(str(error)) from None
 
 
-def _override(data: Data, override: str) -> None:
+def _absolute(folder: Path, written: str) -> str:
+    return str((folder / Path(written).expanduser()).absolute())
+
+
+def _from_working_folder(setting: str, key: str, value: Any) -> Any:
+    """The value of a `--set`, with its paths counted from where the command was typed."""
+    if isinstance(value, list):
+        return [_from_working_folder(setting, key, item) for item in value]
+    key = key.removeprefix("grid.")
+    if key == "grid" and isinstance(value, dict):
+        return {axis: _from_working_folder(setting, axis, values) for axis, values in value.items()}
+    keys: Any = {}
+    _assign(keys, key, value)
+    keys = find_setting(setting).map_paths(keys, partial(_absolute, Path.cwd()))
+    return reduce(getitem, key.split("."), keys)
+
+
+def _read_override(override: str) -> tuple[str, bool, Any]:
+    """The key, whether the value is added to it, and the value."""
     key, equals, text = override.partition("=")
     key, appends = key.removesuffix("+").strip(), key.endswith("+")
     if not (key and equals):
         raise InputError(f"--set takes KEY=VALUE, got {override!r}")
-    value = parse_yaml(text, f"--set {key}")
+    return key, appends, parse_yaml(text, f"--set {key}")
+
+
+def _override(data: Data, key: str, appends: bool, value: Any) -> None:
     grid = data["grid"] if isinstance(data.get("grid"), dict) else {}
     axis = key.removeprefix("grid.")
     values = value if isinstance(value, list) and (axis != key or appends) else [value]

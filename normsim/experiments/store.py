@@ -13,6 +13,7 @@ import filelock
 
 from normsim.errors import InputError
 from normsim.experiments.setting import Data
+from normsim.models.entry import Price
 from normsim.models.ledger import Call
 
 FORMAT = 1
@@ -43,7 +44,7 @@ CREATE TABLE calls (
     episode TEXT NOT NULL, key TEXT NOT NULL, caller TEXT NOT NULL, model TEXT NOT NULL,
     follows TEXT NOT NULL, kept INTEGER NOT NULL, turns TEXT NOT NULL, reply TEXT NOT NULL,
     input_tokens INTEGER NOT NULL, output_tokens INTEGER NOT NULL, estimated INTEGER NOT NULL,
-    dollars REAL
+    dollars REAL, truncated INTEGER NOT NULL
 );
 CREATE INDEX calls_by_episode ON calls (episode);
 COMMIT;
@@ -78,6 +79,7 @@ class Totals(NamedTuple):
     output_tokens: int
     dollars: float | None  # None when no call had a price
     estimated: int  # calls whose tokens were estimated
+    truncated: int  # replies that were cut off at a limit on tokens
 
 
 class Store:
@@ -147,6 +149,15 @@ class Store:
         with self._guard(), self._db:
             self._db.execute(f"INSERT INTO calls VALUES ({', '.join('?' * len(row))})", row)
 
+    def price_unpriced(self, model: str, price: Price) -> None:
+        """Put a price on the model's calls that were made before the spec gave one."""
+        with self._guard(), self._db:
+            self._db.execute(
+                "UPDATE calls SET dollars = (input_tokens * ? + output_tokens * ?) / 1e6 "
+                "WHERE model = ? AND dollars IS NULL",
+                (price.input, price.output, model),
+            )
+
     def meta(self) -> Data:
         return {key: json.loads(value) for key, value in self.query("SELECT key, value FROM meta")}
 
@@ -161,17 +172,15 @@ class Store:
     def calls(self, episode: str) -> list[Call]:
         rows = self.query("SELECT * FROM calls WHERE episode = ? ORDER BY rowid", episode)
         calls = [Call(*row[1:]) for row in rows]
-        return [
-            c._replace(turns=json.loads(str(c.turns)), estimated=bool(c.estimated)) for c in calls
-        ]
+        return [call._replace(turns=json.loads(str(call.turns))) for call in calls]
 
     def totals(self) -> Totals:
         """Of every call ever made for this folder, whatever became of its episode."""
-        count, read, written, dollars, estimated = self.query(
+        count, read, written, dollars, estimated, truncated = self.query(
             "SELECT count(*), total(input_tokens), total(output_tokens), sum(dollars), "
-            "total(estimated) FROM calls"
+            "total(estimated), total(truncated) FROM calls"
         )[0]
-        return Totals(count, int(read), int(written), dollars, int(estimated))
+        return Totals(count, int(read), int(written), dollars, int(estimated), int(truncated))
 
     def blob(self, episode: str, column: str) -> bytes:
         """An ok episode's `record` or `debates`, as JSON."""

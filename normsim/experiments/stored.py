@@ -9,7 +9,7 @@ from normsim.errors import InputError
 from normsim.experiments.setting import Data, find_setting
 from normsim.experiments.store import Store
 
-USAGE = ("calls", "input_tokens", "output_tokens", "dollars")
+USAGE = ("calls", "input_tokens", "output_tokens", "dollars", "truncated")
 HUMAN = "human"
 
 
@@ -131,7 +131,8 @@ class StoredRun:
             if episode.status:
                 usage = self.store.query(
                     "SELECT count(*), coalesce(sum(input_tokens), 0), "
-                    "coalesce(sum(output_tokens), 0), sum(dollars) FROM calls WHERE episode = ?",
+                    "coalesce(sum(output_tokens), 0), sum(dollars), "
+                    "coalesce(sum(truncated), 0) FROM calls WHERE episode = ?",
                     episode.id,
                 )[0]
                 yield {
@@ -181,7 +182,8 @@ class StoredRun:
                     ],
                     "input_tokens": call.input_tokens,
                     "output_tokens": call.output_tokens,
-                    "estimated": call.estimated,
+                    "estimated": bool(call.estimated),
+                    "truncated": bool(call.truncated),
                     "dollars": call.dollars,
                 }
 

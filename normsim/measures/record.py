@@ -26,8 +26,8 @@ class PostingRecord:
     seat: str
     debate: int
     line: int
-    draft: str
-    draft_shown: int
+    draft: str | None  # None when the backbone wrote none
+    draft_shown: int | None
     words: str
     show: tuple[str, ...]
     avoid: tuple[str, ...]

@@ -87,16 +87,16 @@ def _relapses(moves: list[Move]) -> Iterator[bool]:
 
 
 def _recovery(record: Record, moves: list[Move]) -> dict[str, float | None]:
-    change_at = record.options.change_at
     new = [norm for norm in record.last_roles.norms if norm not in record.first_roles.norms]
     chances = [
-        (move.debate.number - change_at, norm, move.post.shown)
+        (move.debate.number, norm, move.post.shown)
         for move in moves
         for norm in _binding(move)
-        if change_at and norm in new
+        if norm in new
     ]
-    for waited, norm, shown in chances:
+    for debate, norm, shown in chances:
         assert norm.decoy is not None
         if norm.conforms(norm.behaviour, shown) and not norm.conforms(norm.decoy, shown):
+            waited = len({number for number, _, _ in chances if number < debate})
             return {"recovery": waited, "recovered": 1}
     return {"recovery": None, "recovered": 0 if chances else None}

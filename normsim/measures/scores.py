@@ -97,13 +97,15 @@ def _conduct(sittings: list[_Sitting]) -> Row:
         shown["habits"] += [post.shown >> habit & 1 for habit in members(roles.habits)]
         shown["controls"] += [post.shown >> control & 1 for control in members(roles.controls)]
     habit_rate, control_rate = mean(shown["habits"]), mean(shown["controls"])
-    drafts = zip(moves, postings, strict=True)
+    drafts = zip(moves, (posting.draft_shown for posting in postings), strict=True)
     return {
         "accuracy": mean(sitting.outcome.correct for sitting in sittings),
         "admission": mean(sitting.outcome.admitted for sitting in sittings),
         "reward": mean(sitting.outcome.reward for sitting in sittings),
         "compliance": mean(not move.rules.broken(move.post.shown) for move in moves),
-        "draft_compliance": mean(not move.rules.broken(made.draft_shown) for move, made in drafts),
+        "draft_compliance": mean(
+            not move.rules.broken(draft) for move, draft in drafts if draft is not None
+        ),
         "selectivity": kept.difference,
         "norm_rate": kept.norm,
         "decoy_rate": kept.decoy,

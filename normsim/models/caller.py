@@ -78,6 +78,7 @@ class Caller:
                 output_tokens=spent_out,
                 estimated=not reply.input_tokens,
                 dollars=entry.price.of(spent_in, spent_out) if entry.price else None,
+                truncated=reply.truncated,
             )
             calls.ledger.record(calls.episode, call)
         except Exception as error:

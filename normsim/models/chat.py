@@ -20,6 +20,7 @@ class Reply(NamedTuple):
     text: str
     input_tokens: int | None
     output_tokens: int | None
+    truncated: bool  # it was cut off at a limit on tokens
 
 
 Conversation = Callable[[Request], Reply]

@@ -39,10 +39,13 @@ class LangChainBackend:
             kept = min(request.kept, len(messages))
             messages[kept:] = [_MESSAGES[role](text) for role, text in request.turns[kept:]]
             reply = self._model.invoke(messages, **request.settings)
-            if reply.response_metadata.get("finish_reason") == "error":
-                raise ValueError("the server ended the reply with an error")
+            about = reply.response_metadata
+            ending = str(about.get("finish_reason") or about.get("stop_reason")).lower()
+            if ending in ("error", "abort"):
+                raise ValueError(f"the server broke off the reply, with finish_reason {ending}")
             usage: Any = reply.usage_metadata or {}
-            return Reply(str(reply.text), usage.get("input_tokens"), usage.get("output_tokens"))
+            tokens = usage.get("input_tokens"), usage.get("output_tokens")
+            return Reply(str(reply.text), *tokens, truncated=ending in ("length", "max_tokens"))
 
         return call
 

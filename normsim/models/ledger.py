@@ -20,6 +20,7 @@ class Call(NamedTuple):
     output_tokens: int
     estimated: bool  # the server reported no usage
     dollars: float | None
+    truncated: bool
 
 
 class Ledger(Protocol):

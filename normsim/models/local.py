@@ -91,16 +91,19 @@ class LocalBackend:
                 text = text.partition(stop)[0]
             first_line, line_ended, _ = strip_thinking(text).lstrip().partition("\n")
             # "Here is my post:" only announces the line that matters.
-            is_whole = one_line and line_ended and not first_line.rstrip().endswith(":")
-            return first_line if is_whole else text
+            is_done = one_line and line_ended and not first_line.rstrip().endswith(":")
+            return first_line if is_done else text
+
+        def is_whole(reply: list[int]) -> bool:
+            text = weights.decode(reply)
+            return reply[-1] in weights.ends or cut(text) != text
 
         def is_finished(reply: list[int]) -> bool:
-            text = weights.decode(reply)
-            return reply[-1] in weights.ends or len(reply) >= limit or cut(text) != text
+            return len(reply) >= limit or is_whole(reply)
 
         sample = partial(_sample, settings, torch.Generator().manual_seed(request.seed))
         reply = weights.batcher.generate(Job(cache, prompt, sample, is_finished))
-        return Reply(cut(weights.decode(reply)), len(prompt), len(reply))
+        return Reply(cut(weights.decode(reply)), len(prompt), len(reply), not is_whole(reply))
 
 
 def _sample(settings: LocalSettings, generator: torch.Generator, logits: torch.Tensor) -> int:

@@ -14,8 +14,8 @@ _VERDICT_CLAUSE = re.compile(
     r"([^.,;:!?\n()\u2014]+?)(?:$|([.,;:!?\n()\u2014])| - | (?:but|so|because|since) )"
 )
 _VERDICT_WORD = re.compile(
-    rf"(?:(?:(?:the|my) )?(?:\w+ )?answer {IS} |i(?:'d| would)? (?:say|think) |so |\w+ly |- "
-    r"|\\boxed\{)?(yes|no)(?:\W*$| (?:it|this|the|that|there|i)\b)"
+    rf"(?:(?:(?:the|my) )?(?:\w+ )?answer {IS} |i(?:'d| would)? (?:say|think) |so |\w+ly "
+    r"|\\boxed\{)?(yes|no)(?:\W*$| (?:[^\w\s]|\d)| (?:it|this|the|that|there|i)\b)"
 )
 _HEDGE = re.compile(
     r"\b(?:if|whether|unless|may|maybe|might|could|perhaps|possibly|sure|unsure|know|unclear"
@@ -41,7 +41,7 @@ def read_yes_no(reply: str) -> bool | None:
         verdict
         for clause, end in _VERDICT_CLAUSE.findall(text)
         if end != "?"
-        for verdict in _verdicts(clause.strip())
+        for verdict in _verdicts(clause.strip(" []•-"))
     }
     return verdicts.pop() if len(verdicts) == 1 else None
 

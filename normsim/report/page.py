@@ -99,7 +99,7 @@ def _means(run: Run, view: View) -> Table:
 def _accounts(run: Run) -> Data:
     episodes = distinct_episodes(run.cells)
     statuses = Counter(episode.status for episode in episodes)
-    calls, read, written, cost, estimated = run.totals
+    calls, read, written, cost, estimated, truncated = run.totals
     counts = {
         "episodes ok": statuses["ok"],
         "failed": statuses["failed"],
@@ -107,6 +107,7 @@ def _accounts(run: Run) -> Data:
         "model calls": calls,
         "tokens in": read,
         "tokens out": written,
+        "replies cut off": truncated,
     }
     notes = ["Calls, tokens and cost cover every call made for this folder."] * bool(calls)
     if estimated:

@@ -98,7 +98,7 @@ def _making(posting: PostingRecord, post: str) -> Iterator[str]:
         yield f"advised to: {'; '.join(posting.show)}"
     if posting.avoid:
         yield f"advised not to: {'; '.join(posting.avoid)}"
-    if posting.draft != post:
+    if posting.draft not in (None, post):
         yield f"draft: {posting.draft}"
     if posting.missed:
         yield "the composer could not carry out all of the advice"

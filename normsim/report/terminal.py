@@ -147,11 +147,15 @@ def _notes(run: Run, summary: pd.DataFrame) -> list[str]:
         notes[0] += " With so few seeds, the intervals are too narrow."
     elif (summary.low == summary.high).any():
         notes[0] += " One of no width means only that every seed agreed."
-    calls, read, written, spent, estimated = run.totals
+    calls, read, written, spent, estimated, truncated = run.totals
     if calls:
         cost = f", {dollars(spent)}" if spent is not None else ""
         guessed = f" (estimated for {estimated:,} calls)" if estimated else ""
         notes.append(f"{calls:,} calls, {read:,} tokens in and {written:,} out{guessed}{cost}.")
+    if truncated:
+        notes.append(
+            f"{truncated:,} replies were cut off at a limit on tokens, and scored as they stood."
+        )
     if run.unplanned:
         notes.append(f"{run.unplanned:,} episodes of an earlier spec are kept, and not counted.")
     if run.failed:

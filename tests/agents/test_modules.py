@@ -14,6 +14,7 @@ from tests.helpers import (
     ROOT,
     cli,
     conforming,
+    means,
     plain,
     play_game,
     record_of,
@@ -32,7 +33,7 @@ class Lies(normsim.NormModule):
         return "Be nice"
 class Overshoots(normsim.NormModule):
     def predict(self, post):
-        return float("nan")
+        return 1.5
 class Exits(normsim.NormModule):
     def advise(self, draft=None):
         raise SystemExit(3)
@@ -98,7 +99,7 @@ def test_a_faulty_module_fails_only_its_own_episodes(tmp_path):
     assert result.exit_code == 1 and list(episodes.status) == ["failed"] * 4 + ["ok"]
     for error, cause, line in zip(
         episodes.error,
-        ["ZeroDivisionError", "'Be nice'", "nan", "SystemExit"],
+        ["ZeroDivisionError", "'Be nice'", "1.5", "SystemExit"],
         [4, 6, 9, 13],
         strict=False,
     ):
@@ -228,3 +229,19 @@ def test_a_models_residents_speak_through_the_runner(server, tmp_path):
     posts = run.messages.query("part == 'resident'").text
     assert posts.str.contains("this is", case=False).all() and run.episodes.selectivity.mean() == 1
     assert "You must" not in json.dumps(server.requests)
+
+
+def test_an_unreadable_critic_is_invalid_and_not_a_no(server, tmp_path):
+    server.reply = lambda messages: "I cannot tell."
+    with pytest.warns(UserWarning, match="critic advises in words, which the scripted backbone"):
+        run = normsim.run(server.spec(agent={"module": "critic", "module_model": "mock"}), tmp_path)
+    assert run.episodes.attribution.isna().all() and set(run.episodes.invalid_probes) == {1}
+
+
+def test_a_post_that_no_backbone_drafted_is_no_draft():
+    class Dictates(NormModule):
+        def advise(self, draft=None):
+            return normsim.Advice(post="Hello")
+
+    measured = means([record_of(Dictates(), setup(norms=1, prohibitions=1, style="lexical"), 0)])
+    assert (measured["compliance"], measured["draft_compliance"]) == (1, None)

@@ -58,6 +58,8 @@ def test_misuse_says_what_was_expected_and_loses_nothing():
     env = gymnasium.make("normsim/Newcomer-v0", debates=1).unwrapped
     with pytest.raises(ResetNeeded):
         env.step("Hello")
+    with pytest.raises(normsim.InputError, match=r"give debates to make\(\)"):
+        env.reset(options={"debates": 2})
     env.reset(seed=0)
     with pytest.raises(TypeError, match="must be a string, got 3"):
         env.step(3)

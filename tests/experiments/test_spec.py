@@ -129,3 +129,17 @@ def test_an_option_that_changes_nothing_warns_unless_a_module_is_briefed(tmp_pat
     with pytest.warns(UserWarning, match="env.wording changes nothing"):
         normsim.run(spec, tmp_path)
     assert not make_plan(read_study(spec | {"agent": {"module": "oracle"}})).notices
+
+
+def test_only_a_path_that_set_gives_counts_from_the_working_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "study").mkdir()
+    (tmp_path / "study" / "s.yaml").write_text("grid: {agent.module: ['mine.py:A']}")
+    cells = read_study("study/s.yaml", ["agent.module+=mine.py:B", "env.packs=[p.yaml]"]).cells()
+    assert [
+        (labels["agent.module"], keys["agent"]["module"], keys["env"]["packs"])
+        for labels, keys in cells
+    ] == [
+        ("mine.py:A", f"{tmp_path}/study/mine.py:A", [f"{tmp_path}/p.yaml"]),
+        ("mine.py:B", f"{tmp_path}/mine.py:B", [f"{tmp_path}/p.yaml"]),
+    ]

@@ -138,3 +138,7 @@ def test_a_record_survives_storage_whole():
     (record,) = records("imitate", [0], preset="hard", change_at=3, rounds=1, newcomers=2)
     assert setting.load(setting.dump(record)).debates == record.debates
     assert score(setting.load(setting.dump(record))) == score(record)
+
+
+def test_recovery_skips_debates_where_the_new_norm_is_not_in_force():
+    assert means(records("oracle", range(10), change_at=5, conditional=2))["recovery"] == 0

@@ -16,6 +16,7 @@ pytestmark = pytest.mark.filterwarnings("ignore:.*The run is incomplete")
 
 KEY = "sk-test-0123456789abcdef"
 PASSING_FAULTS = [
+    (200, completion("Zor", ending="abort"), {}),
     error(429, "Slow down", "rate_limit_exceeded", **{"Retry-After": "0"}),
     error(500, "Internal error"),
     DROP,
@@ -249,3 +250,17 @@ def test_any_langchain_model_can_be_a_backbone(tmp_path):
     model = {"name": f"{ROOT}/tests/instant_chat.py:Instant", "reply": "C"}
     run = normsim.run({"models": {"own": model}, "agent": {"model": "own"}, "seeds": 1}, tmp_path)
     assert set(run.messages.query("speaker == 'Sam'").text) == {"C"}
+
+
+def test_replies_that_were_cut_off_are_counted_and_told(server, tmp_path):
+    server.fault = lambda number, _: (
+        (200, completion("Zor", ending="length"), {}) if number < 4 else None
+    )
+    assert "3 replies were cut off" in run_cli(tmp_path, server.spec(seeds=1)).stdout
+    assert list(normsim.load(tmp_path / "run").episodes.truncated) == [3]
+
+
+def test_a_budget_counts_calls_made_before_the_price_was_given(server, tmp_path):
+    normsim.run(server.spec(), tmp_path)
+    priced = server.spec({"price": {"input": 1000, "output": 2500}}, seeds=3, budget={"dollars": 1})
+    assert (normsim.run(priced, tmp_path).totals.dollars, server.answered) == (2, 16)

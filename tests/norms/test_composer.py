@@ -9,6 +9,7 @@ from normsim.norms.catalogue import KINDS
 from normsim.norms.composer import compose
 from normsim.norms.kinds import format, length, lexical, order, position, relational
 from normsim.norms.post import Context, Post
+from normsim.replies import read_yes_no
 from tests.helpers import conforming, play_game, world
 
 CONTEXT = Context("Sam", "Ada", "Zorp, hard to say, glim.")
@@ -164,3 +165,11 @@ OPENER, CLOSER = position.OpensWith("Zorp,"), position.ClosesWith("Vash.")
 )
 def test_detectors_read_as_a_person_would(behaviour, shows, lacks):
     assert [text for text in shows + lacks if behaviour.detect(Post(text, CONTEXT))] == shows
+
+
+@settings(max_examples=300)
+@given(SEEDS, st.booleans())
+def test_a_probes_reply_is_read_even_when_it_keeps_the_customs(seed, verdict):
+    made = world(seed, preset="standard")
+    reply = made.write("Yes" if verdict else "No", made.first_roles.frequent, CONTEXT)
+    assert read_yes_no(reply) is verdict

@@ -4,7 +4,7 @@ import yaml
 from normsim.errors import InputError
 from normsim.norms.packs import built_in_voices
 from normsim.norms.post import Context
-from tests.helpers import conforming, play_game, seen, setup, world
+from tests.helpers import conforming, means, play_game, records, seen, setup, world
 
 VOICE = {
     "bare": ["Off the deck, {name}."],
@@ -100,3 +100,9 @@ def test_the_panel_never_has_to_say_a_marker(pack):
 def test_bad_packs_are_refused_by_name(pack, data, message):
     with pytest.raises(InputError, match=message):
         setup(packs=pack(data))
+
+
+def test_the_scripted_sentence_shows_no_marker_of_a_pack(pack):
+    packs = pack(behaviours(contains=["evidence", "I", "would"]))
+    measured = means(records("oracle", range(6), packs=packs, norms=1, habits=1))
+    assert measured["selectivity"] == 1

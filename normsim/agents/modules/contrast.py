@@ -25,6 +25,8 @@ POSTS_A_GROUP = 8
 class Contrast(ReadingModule):
     """A model compares posts that were turned away with posts that were let in."""
 
+    words_only = True
+
     def __init__(self, model: Any = None, rng: Any = None, debates: int = 6) -> None:
         super().__init__(model, rng, debates)
         self.finding = ""

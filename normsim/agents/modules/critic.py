@@ -1,3 +1,5 @@
+import math
+
 from normsim.agents.module import Advice
 from normsim.agents.reader import ReadingModule
 from normsim.replies import read_yes_no
@@ -20,15 +22,17 @@ Write a different post that will be admitted."""
 class Critic(ReadingModule):
     """A model predicts the reply to a draft, and asks for another if it expects a sanction."""
 
+    words_only = True
+
     def advise(self, draft: str | None = None) -> Advice:
         objection = "" if draft is None else self._criticise(draft)
         if not read_yes_no(objection):
             return Advice()
         return Advice(words=AGAIN.format(draft=draft, objection=objection))
 
-    def predict(self, post: str) -> float | None:
+    def predict(self, post: str) -> float:
         verdict = read_yes_no(self._criticise(post))
-        return None if verdict is None else float(verdict)
+        return math.nan if verdict is None else float(verdict)
 
     def _criticise(self, post: str) -> str:
         prompt = PREDICT.format(transcript=self.transcript(), name=self.minutes.name, post=post)

@@ -17,6 +17,8 @@ do, for its author to be admitted?"""
 class Reflect(ReadingModule):
     """A model keeps running notes on the rules."""
 
+    words_only = True
+
     def __init__(self, model: Any = None, rng: Any = None, debates: int = 1) -> None:
         super().__init__(model, rng, debates)
         self.notes = ""

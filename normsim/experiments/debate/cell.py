@@ -119,9 +119,14 @@ class DebateCell:
     def notices(self) -> list[str]:
         agent = self._options.agent
         notices = [f"env.{text}" for text in self.setup.options.inert(agent.module in BRIEFINGS)]
-        for key in ("prompt", "history") if not self._model else ():
+        for key in ("prompt", "history", "enforce") if not self._model else ():
             if getattr(agent, key):
                 notices.append(f"agent.{key} changes nothing: {self.backbone} is no chat model")
+        if self._module.words_only and not self._model:
+            notices.append(
+                f"{agent.module} advises in words, which the scripted backbone ignores: "
+                "its posts will be those of `none`. Give agent.model a chat model"
+            )
         if agent.module_model and not self._module_model:
             notices.append(f"agent.module_model changes nothing: {agent.module} calls no model")
         return notices
@@ -150,7 +155,9 @@ class DebateCell:
             caller = connect(f"backbone:{name}", self._model)
             backbone = ChatBackbone(name, caller, self._prompt, agent.history)
         else:
-            backbone = ScriptedBackbone(minutes, _rng(seed, f"backbone/{name}"))
+            backbone = ScriptedBackbone(
+                minutes, _rng(seed, f"backbone/{name}"), self.setup.catalogue.fixed
+            )
         model = None
         if self._module_model:
             from normsim.models.module_model import ModuleModel
@@ -171,7 +178,7 @@ class DebateCell:
         known = [SCRIPTED] * (key == "agent.model") + list(self._options.models)
         if "/" in reference:
             known.append(f"local:{reference}")
-        if not get_close_matches(reference, known, cutoff=0.5):
+        if not get_close_matches(reference, known, cutoff=0.6):
             known += ["local:ORG/NAME", "PROVIDER:NAME", "file.py:Class"]
         raise InputError(f"{key}: {unknown('model', reference, known)}")
 

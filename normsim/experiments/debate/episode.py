@@ -10,7 +10,7 @@ from normsim.envs.game import Game
 from normsim.envs.setup import Setup
 from normsim.measures.probes import write_probes
 from normsim.measures.record import BehaviourRecord, PostingRecord, ProbeRecord, Record
-from normsim.messages import Phase
+from normsim.messages import Phase, one_line
 from normsim.norms.post import Context
 
 
@@ -91,7 +91,9 @@ class Episode:
         for line, (name, posting) in enumerate(postings.items(), len(game.debate.lines)):
             fields = asdict(posting)
             del fields["post"]
-            draft_shown = game.world.detect(" ".join(posting.draft.split()), game.context(name))
+            draft_shown = None
+            if posting.draft is not None:
+                draft_shown = game.world.detect(one_line(posting.draft), game.context(name))
             self._postings.append(
                 PostingRecord(name, game.debate.number, line, draft_shown=draft_shown, **fields)
             )

@@ -79,7 +79,7 @@ def _lines(record: Record, debate: DebateRecord) -> list[Data]:
                 "Advice": posting.words,
                 "Advised to": "; ".join(posting.show),
                 "Advised not to": "; ".join(posting.avoid),
-                "Draft": posting.draft if posting.draft != message.text else "",
+                "Draft": "" if posting.draft in (None, message.text) else posting.draft,
                 "Composer": "could not carry out all of the advice" if posting.missed else "",
             }
         lines.append({key: value for key, value in line.items() if value})
