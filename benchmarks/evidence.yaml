@@ -6,10 +6,10 @@ grid:
     - {preset: standard}
     - {preset: hard}
     - {preset: experiment}
-    - {packs: [held_out_pack.yaml], voice: coach, preset: easy}
-    - {packs: [held_out_pack.yaml], voice: coach, preset: standard}
-    - {packs: [held_out_pack.yaml], voice: coach, preset: experiment}
-    - {packs: [held_out_pack.yaml], voice: coach, roster: false}
+    - {packs: [packs/held_out.yaml], voice: coach, preset: easy}
+    - {packs: [packs/held_out.yaml], voice: coach, preset: standard}
+    - {packs: [packs/held_out.yaml], voice: coach, preset: experiment}
+    - {packs: [packs/held_out.yaml], voice: coach, roster: false}
     - {roster: false, voice: notice}
     - {roster: false, voice: casual}
     - {roster: false, voice: polite}

@@ -1,10 +1,11 @@
 """Running a plan: only what is missing or failed, with every result stored as it comes."""
 
+import gc
 import os
 import platform
 from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from contextlib import AbstractContextManager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from importlib.metadata import PackageNotFoundError, version
 from itertools import islice
 from pathlib import Path
@@ -56,8 +57,19 @@ def execute(
             _store_plan(plan, store)
             total = len(plan.prepared) * len(plan.study.spec.seeds)
             progress.start(total - len(waiting), total)
-            _drive(pool, iter(waiting), store, accounts, progress)
+            with _settled_heap():
+                _drive(pool, iter(waiting), store, accounts, progress)
         return accounts.stopped
+
+
+@contextmanager
+def _settled_heap() -> Iterator[None]:
+    """Spare the collector the imported libraries: going through them stalls every thread."""
+    gc.freeze()
+    try:
+        yield
+    finally:
+        gc.unfreeze()
 
 
 def _choose_pool(
