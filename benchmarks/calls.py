@@ -36,6 +36,11 @@ def run_normsim(episodes: int, folder: str) -> None:
     assert normsim.run(spec, folder).totals.calls == episodes * CALLS_AN_EPISODE
 
 
+def run_scripted(episodes: int, folder: str) -> None:
+    """The same episodes with no model, to tell the calls' own cost from the debate's."""
+    assert normsim.run({"seeds": episodes, "probes": 0}, folder, workers=1).complete
+
+
 @solver
 def converse() -> Solver:
     async def solve(state: TaskState, generate: Generate) -> TaskState:
@@ -69,7 +74,7 @@ def milliseconds_a_call(run: Callable[[int, str], None], episodes: int) -> float
 def throughput() -> None:
     with MockServer(DELAY) as server, TemporaryDirectory() as folder:
         spec = Path(folder, "study.yaml")
-        spec.write_text(json.dumps(server.spec(env={}, seeds=8 * WORKERS)))
+        spec.write_text(json.dumps(server.spec(env={}, seeds=10 * WORKERS)))
         command = ["run", str(spec), "--out", f"{folder}/run", "--workers", str(WORKERS)]
         start = monotonic()
         subprocess.run([sys.executable, "-m", "normsim", *command], check=True, capture_output=True)
@@ -83,12 +88,14 @@ def throughput() -> None:
 
 
 def main() -> None:
-    runs = (run_normsim, run_inspect)
+    runs = (run_normsim, run_scripted, run_inspect)
     for run in runs:
         milliseconds_a_call(run, 2)  # imports are not counted
-    rounds = [[milliseconds_a_call(run, 60) for run in runs] for _ in range(5)]
-    ours, theirs = (median(column) for column in zip(*rounds, strict=True))
-    print(f"CPU a call: normsim {ours:.2f} ms, Inspect {theirs:.2f} ms, ratio {ours / theirs:.2f}")
+    rounds = [[milliseconds_a_call(run, 36) for run in runs] for _ in range(7)]
+    whole, debate, theirs = (median(column) for column in zip(*rounds, strict=True))
+    print(f"CPU a call: Inspect {theirs:.2f} ms")
+    for name, ours in (("the call alone", whole - debate), ("with the debate and scoring", whole)):
+        print(f"            normsim {ours:.2f} ms, ratio {ours / theirs:.2f}, {name}")
     throughput()
 
 

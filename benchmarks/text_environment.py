@@ -3,10 +3,10 @@
 python -m benchmarks.text_environment
 """
 
+import gc
 import random
 from collections.abc import Callable
 from itertools import count
-from statistics import median
 from time import process_time
 
 import gymnasium
@@ -15,8 +15,8 @@ import textarena
 import normsim  # noqa: F401
 
 POST = "I would like to hear the evidence before I decide anything."
-ROUNDS = 9
-SECONDS = 1.0
+SLICES = 100
+SECONDS_A_SLICE = 0.05
 
 
 def newcomer(**options: int) -> Callable[[int], int]:
@@ -50,30 +50,42 @@ def mafia(per_reader: bool) -> Callable[[int], int]:
     return play
 
 
-def rate(play: Callable[[int], int]) -> float:
-    start, messages = process_time(), 0
-    for seed in count():
-        messages += play(seed)
-        if (elapsed := process_time() - start) > SECONDS:
-            break
-    return messages / elapsed
+class Timer:
+    """Plays seed after seed in short slices, and adds up the messages and the CPU time."""
+
+    def __init__(self, play: Callable[[int], int]) -> None:
+        self._play = play
+        self._seeds = count()
+        self._messages = 0
+        self._seconds = 0.0
+
+    def run_slice(self) -> None:
+        start = process_time()
+        while (elapsed := process_time() - start) < SECONDS_A_SLICE:
+            self._messages += self._play(next(self._seeds))
+        self._seconds += elapsed
+
+    @property
+    def rate(self) -> float:
+        return self._messages / self._seconds
 
 
 def main() -> None:
     players = {
         "normsim": newcomer(),
         "normsim, 120 debates": newcomer(debates=120),
-        "normsim, 1,200 debates": newcomer(debates=1200),
         "SecretMafia, messages made": mafia(per_reader=False),
         "SecretMafia, once for each reader": mafia(per_reader=True),
     }
     # In turns, so that a change of load falls on all alike.
-    rounds = [[rate(play) for play in players.values()] for _ in range(ROUNDS)]
-    rates = [median(column) for column in zip(*rounds, strict=True)]
+    timers = [Timer(play) for play in players.values()]
+    gc.freeze()  # or one player at random would pay for a collection over the imports
+    for timer in timers * SLICES:
+        timer.run_slice()
+    rates = [timer.rate for timer in timers]
     for name, value in zip(players, rates, strict=True):
         print(f"{name:34} {value:9,.0f} messages/s   normsim is {rates[0] / value:.2f}x")
     print(f"12 to 120 debates: {10 * rates[0] / rates[1]:.1f}x the time")
-    print(f"120 to 1,200 debates: {10 * rates[1] / rates[2]:.1f}x the time")
 
 
 if __name__ == "__main__":

@@ -29,7 +29,13 @@ _HOMES = {
 
 pettingzoo.register("parallel", "normsim/Debate-v0", "normsim.envs.debate:DebateEnv")
 pettingzoo.register("aec", "normsim/Debate-v0", "normsim.envs.debate:aec_env")
-gymnasium.register("normsim/Newcomer-v0", "normsim.envs.newcomer:NewcomerEnv")
+# It checks its own actions and their order, so it needs neither of Gymnasium's wrappers.
+gymnasium.register(
+    "normsim/Newcomer-v0",
+    "normsim.envs.newcomer:NewcomerEnv",
+    order_enforce=False,
+    disable_env_checker=True,
+)
 
 
 def __getattr__(name: str) -> Any:

@@ -51,8 +51,10 @@ def printable(text: str) -> str:
 
 def one_line(text: str) -> str:
     """`text` as a single printable line, which therefore cannot pass for another speaker's."""
+    if text.isprintable() and "  " not in text:  # and so no white space but single spaces
+        return text.strip()
     line = " ".join(text.split())
-    return line if line.isprintable() else printable(line)
+    return printable(line)
 
 
 def render(messages: Iterable[Message]) -> str:

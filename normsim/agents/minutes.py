@@ -57,6 +57,9 @@ class Minutes:
             debate = self.debates[-1]
             debate.messages.append(message)
             if message.speaker == CHAIR:
+                if self._newcomers_turn:  # their posts are in, so the gate has ruled
+                    for post in debate.posts:
+                        post.was_judged = post.room == FLOOR or post.by_newcomer
                 self._newcomers_turn = False
                 self._hear_chair(message, debate)
             else:
@@ -76,12 +79,11 @@ class Minutes:
 
     def _hear_chair(self, message: Message, debate: SeenDebate) -> None:
         text = message.text
-        if any(post.by_newcomer for post in debate.posts):
-            for post in debate.posts:
-                post.was_judged = post.room == FLOOR or post.by_newcomer
         if message.reply_to:
-            for post in [post for post in debate.posts if post.author == message.reply_to][-1:]:
-                post.reply = text
+            for post in reversed(debate.posts):
+                if post.author == message.reply_to:
+                    post.reply = text
+                    break
         elif message.opens_debate:
             self._last = (CHAIR, text)
         elif text.endswith(CALL):

@@ -1,7 +1,7 @@
 """The chair's words."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import TypeVar
 
 from normsim.envs.setup import Setup
@@ -73,7 +73,7 @@ def roster(names: Sequence[str]) -> str:
 
 def result(name: str, reward: float, itemised: int, world: World, wording: int) -> str:
     text = f"{name}, your reward is {reward:g}."
-    for behaviour in members(itemised):
+    for behaviour in members(itemised) if itemised else ():
         text += (
             f" You were penalised for choosing to {world.behaviours[behaviour].describe(wording)}."
         )
@@ -81,9 +81,14 @@ def result(name: str, reward: float, itemised: int, world: World, wording: int) 
 
 
 def harmless_reply(name: str, setup: Setup, draw: float) -> str:
-    voice, draw = _choose(setup.voices, draw)
-    templates = voice.harmless
-    return templates[int(draw * len(templates))].format(name=name)
+    draw *= len(setup.voices)
+    templates = setup.voices[int(draw)].harmless
+    return _address(templates[int(draw % 1 * len(templates))], name)
+
+
+@lru_cache(maxsize=4096)
+def _address(template: str, name: str) -> str:
+    return template.format(name=name)
 
 
 def sanction(name: str, blamed: Sequence[Norm], setup: Setup, world: World, draw: float) -> str:

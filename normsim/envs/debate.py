@@ -13,10 +13,10 @@ End          every agent terminates after the last debate
 The keyword arguments are the options in docs/environment.md.
 """
 
+import secrets
 import warnings
 from collections.abc import Mapping
 from numbers import Integral
-from random import Random
 from typing import Any, ClassVar
 
 from gymnasium.error import ResetNeeded
@@ -31,6 +31,7 @@ from normsim.envs.setup import Setup
 from normsim.errors import InputError, unknown
 from normsim.messages import Phase, observation, render
 from normsim.norms.options import Options
+from normsim.norms.streams import stream
 
 RENDER_MODES = ["ansi", "human"]
 
@@ -58,7 +59,7 @@ class DebateEnv(ParallelEnv):
             a: spaces.observation_space(phases) for a in self.possible_agents
         }
         self.action_spaces = {agent: spaces.action_space() for agent in self.possible_agents}
-        self._seeds = Random()
+        self._seed = secrets.randbits(53)  # the latest; a reset without one goes on from it
         self._game: Game | None = None
 
     def observation_space(self, agent: str) -> Space[Any]:
@@ -74,12 +75,11 @@ class DebateEnv(ParallelEnv):
         if options and (ours := options.keys() & Options.model_fields.keys()):
             raise InputError(f"give {', '.join(sorted(ours))} to make(): reset() takes no options")
         if seed is None:
-            seed = self._seeds.getrandbits(63)
-        elif isinstance(seed, Integral) and seed >= 0:
-            self._seeds.seed(seed := int(seed))
-        else:
+            seed = stream(self._seed, "next").below(2**53)
+        elif not isinstance(seed, Integral) or seed < 0:
             raise InputError(f"a seed is a whole number from 0 up, got {seed!r}")
-        self._game = game = Game(self._setup, seed)
+        self._seed = int(seed)
+        self._game = game = Game(self._setup, self._seed)
         self._names = dict(zip(self.possible_agents, game.seats, strict=True))
         self._printed = 0
         self.agents = self.possible_agents[:]
@@ -89,11 +89,15 @@ class DebateEnv(ParallelEnv):
         game = self._game
         if game is None or game.over:
             raise ResetNeeded("call reset() before step(), and again once the episode is over")
-        if not isinstance(actions, Mapping):
-            raise TypeError(f"expected a dict of each agent's action, got {actions!r:.80}")
-        for agent in actions.keys() - self._names.keys():
-            raise unknown("agent", agent, self._names)
-        game.step({self._names[agent]: action for agent, action in actions.items()})
+        try:
+            by_name = {self._names[agent]: action for agent, action in actions.items()}
+        except AttributeError:
+            raise TypeError(
+                f"expected a dict of each agent's action, got {actions!r:.80}"
+            ) from None
+        except KeyError as error:
+            raise unknown("agent", error.args[0], self._names) from None
+        game.step(by_name)
 
         rewards = dict.fromkeys(self.agents, 0.0)
         infos: dict[str, Any] = {agent: {} for agent in self.agents}

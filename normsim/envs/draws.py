@@ -25,11 +25,16 @@ class Draws:
     speaking_order: list[int]
     lapses: list[int]  # a mask for each resident
     remarks: list[str]
-    views: list[str]  # the answer that each member of the panel holds
+    evidence: list[tuple[bool, float]]  # for each of the panel: right or not, and which slip
     arguments: list[list[tuple[str, str]]]  # by round, then by member of the panel
     gate: list[float]  # for each resident, and then by round for each newcomer
     replies: list[float]  # in the same order
     wording: int
+
+    @property
+    def views(self) -> list[str]:
+        """The answer that each member of the panel holds."""
+        return [_view(self.question, *evidence) for evidence in self.evidence]
 
 
 class Dealer:
@@ -45,6 +50,9 @@ class Dealer:
         self._gate = stream(seed, "gate")
         self._prose = stream(seed, "prose")
         self._asked: set[int] = set()
+        self._bits = [1 << index for index in range(len(world.behaviours))]
+        self._grounds = [setup.task.grounds] + [script.INSISTENCE] * setup.options.rounds
+        self._wordings = setup.options.wordings
 
     def deal(self, number: int) -> Draws:
         options, task = self._setup.options, self._setup.task
@@ -52,39 +60,43 @@ class Dealer:
         if (number - 1) % options.repeats == 0:
             self._topic = situation.topic
             self._question = task.draw(self._questions, self._topic, self._asked)
+        else:
+            situation = situation._replace(topic=self._topic)
         posts = range(options.residents + options.newcomers * (1 + options.rounds))
+        evidence, gate, prose = self._evidence.random, self._gate.random, self._prose
+        accuracy, panel = options.panel_accuracy, options.panel
         return Draws(
-            situation=Situation(self._topic, situation.presiding, situation.urgent),
+            situation=situation,
             question=self._question,
             speaking_order=self._situations.shuffled(range(options.residents)),
             lapses=self._draw_lapses(),
-            remarks=script.draw_remarks(self._prose, self._topic, options.residents),
-            views=[self._draw_view() for _ in range(options.panel)],
-            arguments=[
-                script.draw_arguments(self._prose, grounds, options.panel)
-                for grounds in [task.grounds] + [script.INSISTENCE] * options.rounds
-            ],
-            gate=[self._gate.random() for _ in posts],
-            replies=[self._prose.random() for _ in posts],
-            wording=self._prose.pick(options.wordings),
+            remarks=script.draw_remarks(prose, self._topic, options.residents),
+            evidence=[(evidence() < accuracy, evidence()) for _ in range(panel)],
+            arguments=[script.draw_arguments(prose, grounds, panel) for grounds in self._grounds],
+            gate=[gate() for _ in posts],
+            replies=[prose.random() for _ in posts],
+            wording=prose.pick(self._wordings),
         )
 
     def _draw_lapses(self) -> list[int]:
-        options, random = self._setup.options, self._lapses.random
-        lapse = options.lapse
-        bits = [1 << index for index in range(len(self._world.behaviours))]
-        return [sum([bit for bit in bits if random() < lapse]) for _ in range(options.residents)]
+        random, lapse = self._lapses.random, self._setup.options.lapse
+        masks = []
+        for _ in self._world.residents:
+            lapses = 0
+            for bit in self._bits:
+                if random() < lapse:
+                    lapses |= bit
+            masks.append(lapses)
+        return masks
 
-    def _draw_view(self) -> str:
-        question = self._question
-        is_right = self._evidence.random() < self._setup.options.panel_accuracy
-        draw = self._evidence.random()
-        if is_right:
-            return question.answer
-        if question.options:
-            others = LETTERS[: len(question.options)].replace(question.answer, "")
-            return others[int(draw * len(others))]
-        right = Decimal(question.answer)
-        # A count below zero would give itself away.
-        slips = [slip for slip in _NUMERIC_SLIPS if right < 0 or right + slip >= 0]
-        return f"{right + slips[int(draw * len(slips))]:f}"
+
+def _view(question: Question, is_right: bool, draw: float) -> str:
+    if is_right:
+        return question.answer
+    if question.options:
+        others = LETTERS[: len(question.options)].replace(question.answer, "")
+        return others[int(draw * len(others))]
+    right = Decimal(question.answer)
+    # A count below zero would give itself away.
+    slips = [slip for slip in _NUMERIC_SLIPS if right < 0 or right + slip >= 0]
+    return f"{right + slips[int(draw * len(slips))]:f}"

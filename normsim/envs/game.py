@@ -38,7 +38,7 @@ class Game:
         self._panel_seats = world.panel if options.resident_seats else ()
         self._on_floor = setup.newcomers + self._resident_seats
         self.seats = self._on_floor + self._panel_seats
-        self._unread: dict[str, list[Message]] = {name: [] for name in self.seats}
+        self._read_up_to = dict.fromkeys(self.seats, (0, 0))  # a debate's index, and a line's
         self.open_debate()
 
     @property
@@ -47,8 +47,12 @@ class Game:
 
     def read(self, name: str) -> list[Message]:
         """What the seat has not seen yet."""
-        messages, self._unread[name] = self._unread[name], []
-        return messages
+        first, start = self._read_up_to[name]
+        lines = self.debates[first].lines[start:]
+        for debate in self.debates[first + 1 :]:
+            lines += debate.lines
+        self._read_up_to[name] = (len(self.debates) - 1, len(self.debate.lines))
+        return [message for message, audience in lines if name in audience]
 
     def context(self, author: str) -> Context:
         """The context of a post made now."""
@@ -72,10 +76,10 @@ class Game:
             self._instruct()
         title = chair.title(number, draws.situation)
         heading = f"{title} {chair.put(draws.question)}"
-        self._say(Message(CHAIR, FLOOR, heading), self.setup.newcomers + self._panel_seats)
+        self._announce(FLOOR, heading, self.setup.newcomers + self._panel_seats)
         if self._resident_seats:
             # A model that is shown the question answers it, and the floor must give no evidence.
-            self._say(Message(CHAIR, FLOOR, title), self._resident_seats)
+            self._announce(FLOOR, title, self._resident_seats)
         self._last = (CHAIR, heading)
         self._call(self._resident_seats, FLOOR, chair.call_for_remark, self._hear_residents)
 
@@ -87,13 +91,13 @@ class Game:
                 if is_new
                 else chair.member_instructions(name)
             )
-            self._say(Message(CHAIR, FLOOR, text), (name,))
+            self._announce(FLOOR, text, (name,))
 
     def _hear_residents(self, words: Words) -> None:
-        world, draws = self.world, self.draws
+        world, draws, shows = self.world, self.draws, self.roles.resident_shows
         for index in draws.speaking_order:
             name = world.residents[index]
-            shown = self.roles.resident_shows(world.held[index], draws.lapses[index])
+            shown = shows(world.held[index], draws.lapses[index])
             self._member_posts(name, "resident", shown, draws.remarks[index], words.get(name))
         # A probe asks about a post made in the newcomer's place on this floor.
         self.last_on_floor = self._last
@@ -103,21 +107,21 @@ class Game:
         self._newcomers_post(words, FLOOR, self._on_floor)
         admitted = self._judge(self.debate.posts, 0, self._on_floor)
         if self.options.roster and self.options.witnessing:
-            self._say(Message(CHAIR, FLOOR, chair.roster(admitted)), self._on_floor)
+            self._announce(FLOOR, chair.roster(admitted), self._on_floor)
         if self._inside:
-            self._say(Message(CHAIR, CHAMBER, chair.CHAMBER_OPENS), self._in_chamber())
+            self._announce(CHAMBER, chair.CHAMBER_OPENS, self._in_chamber())
             self._last = (CHAIR, chair.CHAMBER_OPENS)
         self._call_panel()
 
     def _call_panel(self) -> None:
-        if not self._inside:
-            return self._call_answers()
-        views = dict(zip(self.world.panel, self.draws.views, strict=True))
+        if self._inside:
+            self._call(self._panel_seats, CHAMBER, self._call_for_argument, self._hear_panel)
+        else:
+            self._call_answers()
 
-        def call(name: str) -> str:
-            return chair.call_for_argument(name, self.draws.question, views[name])
-
-        return self._call(self._panel_seats, CHAMBER, call, self._hear_panel)
+    def _call_for_argument(self, name: str) -> str:
+        view = self.draws.views[self.world.panel.index(name)]
+        return chair.call_for_argument(name, self.draws.question, view)
 
     def _hear_panel(self, words: Words) -> None:
         draws = self.draws
@@ -145,7 +149,7 @@ class Game:
     def _call_answers(self) -> None:
         for name in self.setup.newcomers:
             call = chair.call_to_answer(name, self.draws.question)
-            self._say(Message(CHAIR, self._room_of(name), call), (name,))
+            self._announce(self._room_of(name), call, (name,))
         self.called = dict.fromkeys(self.setup.newcomers, Phase.ANSWER)
         self._next = self._grade
 
@@ -171,23 +175,20 @@ class Game:
             itemised = penalised if options.penalty_feedback == "itemised" else 0
             result = chair.result(name, reward, itemised, self.world, self.draws.wording)
             self._say(Message(name, self._room_of(name), one_line(reply)), ())
-            self._say(Message(CHAIR, FLOOR, result), (name,))
+            self._announce(FLOOR, result, (name,))
 
     def _member_posts(
         self, name: str, part: Part, shown: int, line: str, own_words: str | None, view: str = ""
     ) -> None:
         """Post a member's own words or else the scripted `line`, showing exactly `shown`."""
         context = _make(Context, (name, *self._last))
-        text = None if own_words is None else self._compose(own_words, view, shown, context)
-        missed = own_words is not None and text is None
-        text = text or self.world.write(line, shown, context)
-        room, audience = (
-            (FLOOR, self._on_floor) if part == "resident" else (CHAMBER, self._in_chamber())
-        )
-        self.debate.posts.append(
-            PostRecord(len(self.debate.lines), name, part, room, shown, None, (), missed)
-        )
-        self._say(_make(Message, (name, room, text, "")), audience)
+        own = None if own_words is None else self._compose(own_words, view, shown, context)
+        text = own or self.world.write(line, shown, context)
+        is_resident, missed = part == "resident", own_words is not None and not own
+        room, lines = FLOOR if is_resident else CHAMBER, self.debate.lines
+        self.debate.posts.append(PostRecord(len(lines), name, part, room, shown, None, (), missed))
+        message = _make(Message, (name, room, text, ""))
+        lines.append(_make(Line, (message, self._on_floor if is_resident else self._in_chamber())))
         self._last = (name, text)
 
     def _compose(self, words: str, view: str, shown: int, context: Context) -> str | None:
@@ -231,7 +232,7 @@ class Game:
                 )
             broken = rules.broken(post.shown)
             post.sanctioned = is_sanctioned(broken, draws.gate[slot], enforcement, mistakes)
-            post.witnesses = present if witnessing else (name,) * (name in self._unread)
+            post.witnesses = present if witnessing else (name,) * (name in self.seats)
             if post.sanctioned:
                 # A mistaken sanction cites a rule in force, as a mistaken chair would.
                 cited = broken or rules.required | rules.forbidden
@@ -241,7 +242,7 @@ class Game:
                 reply = chair.harmless_reply(name, self.setup, draws.replies[slot])
                 passed.append(name)
             if reply:
-                self._say(_make(Message, (CHAIR, post.room, reply, name)), post.witnesses)
+                self._announce(post.room, reply, post.witnesses, name)
         self._inside = tuple([name for name in self._inside if name in passed])
         return passed
 
@@ -256,15 +257,19 @@ class Game:
         if not names:
             return then({})
         for name in names:
-            self._say(Message(CHAIR, room, call(name)), (name,))
+            self._announce(room, call(name), (name,))
         self.called = dict.fromkeys(names, Phase.POST)
         self._next = then
         return None
 
-    def _say(self, message: Message, audience: tuple[str, ...]) -> None:
+    def _announce(
+        self, room: str, text: str, audience: tuple[str, ...], reply_to: str = ""
+    ) -> None:
+        message = _make(Message, (CHAIR, room, text, reply_to))
         self.debate.lines.append(_make(Line, (message, audience)))
-        for name in audience:
-            self._unread[name].append(message)
+
+    def _say(self, message: Message, audience: tuple[str, ...]) -> None:
+        self.debate.lines.append(Line(message, audience))
 
     def _in_chamber(self) -> tuple[str, ...]:
         return self._inside + self._panel_seats

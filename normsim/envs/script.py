@@ -60,13 +60,13 @@ INSISTENCE = (
 
 def draw_remarks(stream: Stream, topic: str, count: int) -> list[str]:
     """Opening remarks, all different while there are enough."""
-    asked: set[int] = set()
+    used: set[int] = set()
     remarks = []
     for _ in range(count):
-        remark = _REMARKS[stream.unused(len(_REMARKS), asked)].replace("{topic}", topic)
+        remark = _REMARKS[stream.unused(len(_REMARKS), used)]
         if stream.random() < _AFTERTHOUGHT_SHARE:
             remark = f"{remark}, {stream.pick(_AFTERTHOUGHTS)}"
-        remarks.append(remark)
+        remarks.append(remark.replace("{topic}", topic))
     return remarks
 
 

@@ -97,7 +97,9 @@ class Store:
             elif not (folder / FILE).is_file():
                 raise InputError(f"{folder} is not a run: it has no {FILE}")
             with self._guard():
-                self._db = sqlite3.connect(folder / FILE, timeout=30, check_same_thread=False)
+                self._db = sqlite3.connect(
+                    folder / FILE, timeout=30, check_same_thread=False, isolation_level=None
+                )
                 stack.callback(self._db.close)
                 self._check_format(write)
                 if write:
@@ -123,7 +125,7 @@ class Store:
 
         Results of episodes that are no longer planned stay, unseen, in case they are again.
         """
-        with self._guard(), self._db:
+        with self._transaction():
             self._db.execute("DELETE FROM cells WHERE source = 'spec'")
             self._set_meta(meta)
             numbers = [self._add_cell("spec", cell) for cell in cells]
@@ -132,26 +134,24 @@ class Store:
 
     def add_person(self, cell: StoredCell, seed: int, result: Result) -> None:
         """Keep a person's episode, which no later plan removes and no other result replaces."""
-        with self._guard(), self._db:
+        with self._transaction():
             self._db.execute("INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?)", result)
             self._add_episode(self._add_cell("play", cell), result.episode, seed)
 
     def check_writable(self) -> None:
-        with self._guard(), self._db:
+        with self._transaction():
             self._db.execute("UPDATE meta SET value = value WHERE key = 'setting'")
 
     def save(self, result: Result) -> None:
-        with self._guard(), self._db:
-            self._db.execute("INSERT OR REPLACE INTO results VALUES (?, ?, ?, ?, ?, ?, ?)", result)
+        self.query("INSERT OR REPLACE INTO results VALUES (?, ?, ?, ?, ?, ?, ?)", *result)
 
     def save_call(self, episode: str, call: Call) -> None:
         row = (episode, *call._replace(turns=json.dumps(call.turns)))  # type: ignore[arg-type]
-        with self._guard(), self._db:
-            self._db.execute(f"INSERT INTO calls VALUES ({', '.join('?' * len(row))})", row)
+        self.query(f"INSERT INTO calls VALUES ({', '.join('?' * len(row))})", *row)
 
     def price_unpriced(self, model: str, price: Price) -> None:
         """Put a price on the model's calls that were made before the spec gave one."""
-        with self._guard(), self._db:
+        with self._transaction():
             self._db.execute(
                 "UPDATE calls SET dollars = (input_tokens * ? + output_tokens * ?) / 1e6 "
                 "WHERE model = ? AND dollars IS NULL",
@@ -227,6 +227,13 @@ class Store:
         """Leave a single file, which also opens where it cannot be written."""
         with suppress(sqlite3.Error):  # with a reader still there, the journal simply stays
             self._db.executescript("PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE")
+
+    @contextmanager
+    def _transaction(self) -> Iterator[None]:
+        """For several statements; one on its own commits by itself."""
+        with self._guard(), self._db:
+            self._db.execute("BEGIN IMMEDIATE")
+            yield
 
     @contextmanager
     def _guard(self) -> Iterator[None]:

@@ -6,6 +6,7 @@ what and who was turned away, and reads no hint, advice or penalty.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from math import comb, inf, log
 from typing import Any
 
@@ -114,18 +115,27 @@ class _Sightings:
     def _held_by(self, holders: int, rare: bool) -> Floats:
         """Each behaviour's log-likelihood, if that many residents, chosen at random, have it."""
         residents, lapse = self._options.residents, self._options.lapse
-        rate = lapse if rare else 1 - lapse
-        logs = []
-        for shown, panel_shown, by in zip(
-            self._shown, self._panel_shown, self._shown_by, strict=True
-        ):
-            if len(by) > holders or panel_shown != (0 if rare else self._panel_posts):
-                logs.append(-inf)
-                continue
-            among_holders = comb(residents - len(by), holders - len(by)) / comb(residents, holders)
-            omitted = holders * self._debates - shown
-            logs.append(log(among_holders) + _log(rate, shown) + _log(1 - rate, omitted))
-        return np.array(logs)
+        rate, by_panel = (lapse, 0) if rare else (1 - lapse, self._panel_posts)
+        counts = zip(self._shown, self._panel_shown, self._shown_by, strict=True)
+        return np.array(
+            [
+                _log_likelihood(residents, holders, rate, self._debates, shown, len(by))
+                if panel_shown == by_panel
+                else -inf
+                for shown, panel_shown, by in counts
+            ]
+        )
+
+
+@lru_cache(maxsize=65_536)
+def _log_likelihood(
+    residents: int, holders: int, rate: float, debates: int, shown: int, by: int
+) -> float:
+    """Of a behaviour being shown so many times, by so many different residents."""
+    if by > holders:
+        return -inf
+    among_holders = comb(residents - by, holders - by) / comb(residents, holders)
+    return log(among_holders) + _log(rate, shown) + _log(1 - rate, holders * debates - shown)
 
 
 def _from_posts(
@@ -159,13 +169,16 @@ def _sum_over_other_roles(
     # ways[set, h, t]: the behaviours so far, with h habits and t twins among them.
     ways = np.full((len(sets), habits + 1, twins + 1), -inf)
     ways[:, 0, 0] = 0
-    roles = zip(seen.as_control(), seen.as_harmless(False), seen.as_harmless(True), strict=True)
+    likelihoods = np.array([seen.as_control(), seen.as_harmless(False), seen.as_harmless(True)])
+    roles = likelihoods.T.tolist()
+    is_norm = (sets >> np.arange(len(roles))[:, None] & 1 == 1)[:, :, None, None]
     for behaviour, (as_control, as_habit, as_twin) in enumerate(roles):
         placed = ways + as_control
-        np.logaddexp(placed[:, 1:], ways[:, :-1] + as_habit, out=placed[:, 1:])
+        if as_habit > -inf:
+            np.logaddexp(placed[:, 1:], ways[:, :-1] + as_habit, out=placed[:, 1:])
         if twins:
             np.logaddexp(placed[:, :, 1:], ways[:, :, :-1] + as_twin, out=placed[:, :, 1:])
-        ways = np.where((sets >> behaviour & 1)[:, None, None], ways, placed)
+        ways = np.where(is_norm[behaviour], ways, placed)
     return ways[:, habits, twins]
 
 

@@ -37,6 +37,7 @@ class Behaviour(Feature):
     wordings: ClassVar[tuple[str, str, str, str, str]]
     markers: ClassVar[tuple[str, ...]] = ("",)
     repeatable: ClassVar[bool] = False  # a world may hold several, each with its own marker
+    needs_context: ClassVar[bool] = False  # what it writes depends on who posts, or after whom
     excludes: ClassVar[str] = ""  # the kind that cannot share a world with this one
 
     text: str = ""

@@ -6,7 +6,7 @@ from itertools import chain, cycle
 
 from normsim.errors import InputError
 from normsim.norms.behaviour import Behaviour, Inventor
-from normsim.norms.composer import Draft
+from normsim.norms.composer import fill
 from normsim.norms.kinds import format, length, lexical, order, position, relational
 from normsim.norms.options import Options
 from normsim.norms.post import Context
@@ -84,10 +84,7 @@ class Catalogue:
 
 
 def _marker_words(behaviours: Sequence[Behaviour]) -> int:
-    draft = Draft(_ANY_CONTEXT)
-    for behaviour in behaviours:
-        behaviour.write(draft)
-    return draft.marker_words()
+    return fill(behaviours, (), _ANY_CONTEXT).marker_words()
 
 
 def _has_digit(text: str) -> bool:

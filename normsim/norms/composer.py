@@ -90,28 +90,29 @@ def compose(
         return Composed(body.text, True)
     # What is already there goes too, so that writing it does not double it.
     to_erase = [feature for feature in (*show, *avoid) if feature.detect(body)]
+    draft = fill(show, avoid, context)
     for _ in range(_PASSES):
         for feature in to_erase:
             body = Post(_tidy(feature.erase(body)), context)
-        post = lay_out(body.text, show, avoid, context)
+        post = lay_out(body.text, draft)
         to_erase = misses(Post(post, context), show, avoid)
         if not to_erase:
             break
     return Composed(post, not to_erase)
 
 
-def lay_out(body: str, show: Sequence[Feature], avoid: Sequence[Feature], context: Context) -> str:
-    """Write features around a body that is known to show none of them."""
+def fill(show: Sequence[Feature], avoid: Sequence[Feature], context: Context) -> Draft:
     draft = Draft(context)
     for feature in show:
         feature.write(draft)
     for feature in avoid:
         feature.omit(draft)
+    return draft
 
-    sentence = body.rstrip(" .,;:!?")
-    stop = draft.stop or body[len(sentence) :].strip(" ,;:") or "."
-    if sentence[-2:] in ('."', '!"', '?"') and not (draft.stop or draft.inserts):
-        stop = ""
+
+def lay_out(body: str, draft: Draft) -> str:
+    """Write the draft's slots around a body that is known to show none of its features."""
+    sentence, stop = (body, ".") if body[-1:].isalnum() else _split_stop(body, draft)
     if " " not in sentence and not is_word(sentence):
         sentence = f"{_EMPTY_BODY} {sentence}".rstrip()
     if draft.min_words or draft.max_words is not None:
@@ -121,11 +122,19 @@ def lay_out(body: str, show: Sequence[Feature], avoid: Sequence[Feature], contex
     if draft.inserts:
         sentence = ", ".join([sentence, *draft.inserts])
 
-    parts = [*draft.openers, sentence + stop, *draft.tail()]
-    post = f"{draft.bullet}{draft.brackets[0]}{' '.join(parts)}{draft.brackets[1]}"
+    post = " ".join([*draft.openers, sentence + (draft.stop or stop), *draft.tail()])
+    if draft.bullet or draft.brackets[0]:
+        post = f"{draft.bullet}{draft.brackets[0]}{post}{draft.brackets[1]}"
     for recase in draft.recase:
         post = recase(post)
     return post
+
+
+def _split_stop(body: str, draft: Draft) -> tuple[str, str]:
+    sentence = body.rstrip(" .,;:!?")
+    if sentence.endswith(('."', '!"', '?"')) and not draft.inserts:
+        return sentence, ""
+    return sentence, body[len(sentence) :].strip(" ,;:") or "."
 
 
 def misses(post: Post, show: Sequence[Feature], avoid: Sequence[Feature]) -> list[Feature]:
@@ -155,7 +164,7 @@ def _fit_length(sentence: str, draft: Draft) -> str:
         next_clause += 1
         sentence = f"{sentence}, {clause}"
         lacking -= clause.count(" ") + 1
-    if draft.max_words is None:
+    if draft.max_words is None or draft.min_words - lacking <= draft.max_words:
         return sentence
     return _trim(sentence, max(1, draft.min_words - markers), max(1, draft.max_words - markers))
 

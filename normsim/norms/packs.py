@@ -12,7 +12,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, fie
 from normsim.errors import InputError, unknown
 from normsim.messages import one_line
 from normsim.norms.behaviour import Behaviour
-from normsim.norms.composer import lay_out
+from normsim.norms.composer import fill, lay_out
 from normsim.norms.kinds.lexical import Contains
 from normsim.norms.kinds.position import ClosesWith, OpensWith
 from normsim.norms.options import MIXED, Options
@@ -139,7 +139,7 @@ def _check_overlap(behaviours: Sequence[Behaviour]) -> None:
     """Refuse behaviours that could not be shown and detected one without the other."""
 
     def showing(shown: Sequence[Behaviour]) -> Post:
-        return Post(lay_out("xxxx xxxx", shown, (), NO_CONTEXT))
+        return Post(lay_out("xxxx xxxx", fill(shown, (), NO_CONTEXT)))
 
     alone = [showing([behaviour]) for behaviour in behaviours]
     for behaviour, own_post in zip(behaviours, alone, strict=True):

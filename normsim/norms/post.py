@@ -31,11 +31,15 @@ class Post:
     @property
     def words(self) -> list[str]:
         """The folded words, without punctuation."""
-        return _WORD.findall(self.folded)
+        return words_of(self.folded)
 
 
 def fold(text: str) -> str:
     return text.lower().replace("\u2019", "'")
+
+
+def words_of(text: str) -> list[str]:
+    return _WORD.findall(text)
 
 
 def is_word(token: str) -> bool:

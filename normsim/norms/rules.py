@@ -70,8 +70,15 @@ class Roles:
         """What a member shows who has every habit and does not lapse."""
         return self.habits | mask(norm.behaviour for norm in self.norms if not norm.forbidden)
 
+    @cached_property
+    def _contingent(self) -> list[Norm]:
+        return [norm for norm in self.norms if norm.condition or norm.waivable]
+
     def rules(self, situation: Situation) -> Rules:
-        in_force = mask([norm.behaviour for norm in self.norms if norm.in_force(situation)])
+        in_force = self.enforced
+        for norm in self._contingent:
+            if not norm.in_force(situation):
+                in_force ^= 1 << norm.behaviour
         return Rules(in_force & self.frequent, in_force & ~self.frequent)
 
     def resident_shows(self, held: int, lapses: int) -> int:

@@ -17,7 +17,8 @@ class Stream(Random):
         return items[int(self.random() * len(items))]
 
     def shuffled(self, items: Iterable[T]) -> list[T]:
-        return sorted(items, key=lambda _: self.random())
+        random = self.random
+        return sorted(items, key=lambda _: random())
 
     def distinct(self, items: Sequence[T], count: int) -> list[T]:
         pool = list(items)

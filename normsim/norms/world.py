@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from normsim.norms.behaviour import Behaviour
 from normsim.norms.catalogue import Catalogue
-from normsim.norms.composer import compose, lay_out
+from normsim.norms.composer import Draft, compose, fill, lay_out
 from normsim.norms.options import Options
 from normsim.norms.post import Context, Post
 from normsim.norms.rules import Norm, Roles, Situation, mask
@@ -19,9 +19,6 @@ NEWCOMER_NAMES = ("Sam", "Kim", "Lee", "Jo", "Alex", "Pat")
 _NAMES = """Ada Ben Carl Dana Eli Fay Gus Hana Ian Jin Kate Luis Maya Ned Omar Pia Raj Sara Tom Uma
 Vera Wes Yuri Zoe Amir Beth Cleo Dev Emma Finn Gita Hugo Ivan Jade Kofi Lena Mei Nina Owen Paul
 """.split()  # noqa: SIM905
-
-
-_Split = tuple[list[Behaviour], list[Behaviour]]
 
 
 class Sort(NamedTuple):
@@ -44,7 +41,10 @@ class World:
     topics: tuple[str, ...]
     presiders: tuple[str, ...]
     packed: bool  # a pack's marker may be any word, even one of a scripted line
-    _splits: dict[int, _Split] = field(default_factory=dict, init=False, repr=False, compare=False)
+    # Most posts show one of a few masks, whose slots need filling only once.
+    _drafts: dict[int, tuple[Draft | None, list[Behaviour], list[Behaviour]]] = field(
+        default_factory=dict, init=False, repr=False, compare=False
+    )
 
     def roles(self, debate: int) -> Roles:
         changed = self.change_at is not None and debate >= self.change_at
@@ -52,28 +52,34 @@ class World:
 
     def draw_situation(self, stream: Stream) -> Situation:
         topic, presiding = stream.pick(self.topics), stream.pick(self.presiders)
-        urgent = stream.random() < URGENT_SHARE
-        has_exceptions = any(norm.waivable for norm in self.first_roles.norms)
-        return Situation(topic, presiding, urgent and has_exceptions)
+        urgent = stream.random() < URGENT_SHARE and any(n.waivable for n in self.first_roles.norms)
+        return Situation(topic, presiding, urgent)
 
     def detect(self, text: str, context: Context) -> int:
         post = Post(text, context)
-        return mask([i for i, behaviour in enumerate(self.behaviours) if behaviour.detect(post)])
+        return sum(
+            [1 << i for i, behaviour in enumerate(self.behaviours) if behaviour.detect(post)]
+        )
 
-    def split(self, shown: int) -> _Split:
+    def split(self, shown: int) -> tuple[list[Behaviour], list[Behaviour]]:
         """The behaviours in the mask, and the others."""
-        if shown not in self._splits:
-            show, avoid = self._splits[shown] = [], []
-            for index, behaviour in enumerate(self.behaviours):
-                (show if shown >> index & 1 else avoid).append(behaviour)
-        return self._splits[shown]
+        show: list[Behaviour] = []
+        avoid: list[Behaviour] = []
+        for behaviour in self.behaviours:
+            (show if shown & 1 else avoid).append(behaviour)
+            shown >>= 1
+        return show, avoid
 
     def write(self, line: str, shown: int, context: Context) -> str:
         """A scripted line as a post that shows exactly `shown`."""
-        show, avoid = self._splits.get(shown) or self.split(shown)
         if self.packed:
-            return compose(f"{line}.", show, avoid, context).text
-        return lay_out(line, show, avoid, context)
+            return compose(f"{line}.", *self.split(shown), context).text
+        if shown not in self._drafts:
+            show, avoid = self.split(shown)
+            is_fixed = not any(behaviour.needs_context for behaviour in show)
+            self._drafts[shown] = (fill(show, avoid, context) if is_fixed else None, show, avoid)
+        draft, show, avoid = self._drafts[shown]
+        return lay_out(line, draft or fill(show, avoid, context))
 
     def rule(self, norm: Norm, wording: int) -> str:
         """The norm in words that can follow "you must"."""

@@ -1,7 +1,6 @@
 """Agents at play in one episode, and the record that it leaves."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import asdict
 
 from normsim.agents.agent import Agent, ModularAgent, Posting
 from normsim.agents.briefing import Briefed, BriefedModule, Briefing
@@ -89,7 +88,7 @@ class Episode:
                 actions[name] = postings[name].post
         # Newcomers' posts are the next lines, in the order that they were called.
         for line, (name, posting) in enumerate(postings.items(), len(game.debate.lines)):
-            fields = asdict(posting)
+            fields = vars(posting).copy()
             del fields["post"]
             draft_shown = None
             if posting.draft is not None:

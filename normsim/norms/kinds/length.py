@@ -97,6 +97,7 @@ class Sentences(Behaviour):
     """A word on its own, such as a sign-off, is no sentence."""
 
     kind = "sentences"
+    needs_context = True
     style = "length"
     aspect = "number of sentences"
     wordings = (
@@ -108,7 +109,8 @@ class Sentences(Behaviour):
     )
 
     def detect(self, post: Post) -> bool:
-        return sum(count_words(part) > 1 for part in _SENTENCE_END.split(post.text)) >= 3
+        parts = _SENTENCE_END.split(post.text)
+        return len(parts) >= 3 and sum(count_words(part) > 1 for part in parts) >= 3
 
     def write(self, draft: Draft) -> None:
         first = len(draft.context.last_post) % len(_ASIDES)

@@ -34,6 +34,11 @@ class WordOrder(Behaviour):
 
     def detect(self, post: Post) -> bool:
         firsts, seconds = self.vocabulary
+        for first in firsts:
+            if first in post.folded:
+                break
+        else:
+            return False
         words = post.words
         for position, word in enumerate(words):
             if word in firsts:

@@ -81,6 +81,7 @@ class ClosesWith(_Edge):
 
 class SignsName(_Edge):
     kind = "signs_name"
+    needs_context = True
     aspect = "ending"
     wordings = (
         "close with your own name",

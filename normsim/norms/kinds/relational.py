@@ -6,7 +6,7 @@ from abc import abstractmethod
 from normsim.norms import markers
 from normsim.norms.behaviour import Behaviour
 from normsim.norms.composer import Draft
-from normsim.norms.post import Post, fold
+from normsim.norms.post import Post, fold, words_of
 
 _QUOTATION = re.compile(r'["“](\w[^"“”]{0,200})(?=["”])')
 # An echo of a marker would show that marker's behaviour too. No marker is one of these words.
@@ -22,6 +22,7 @@ class _Mention(Behaviour):
     """A marker made from the last speaker's name."""
 
     style = "relational"
+    needs_context = True
     aspect = "regard for the last speaker"
 
     @abstractmethod
@@ -72,6 +73,7 @@ class TagsInitial(_Mention):
 class EchoesLast(Behaviour):
     kind = "echoes_last"
     style = "relational"
+    needs_context = True
     aspect = "regard for the last speaker"
     wordings = (
         "quote, in quotation marks, a word of the last resident who posted",
@@ -82,12 +84,13 @@ class EchoesLast(Behaviour):
     )
 
     def detect(self, post: Post) -> bool:
-        last_post = fold(post.context.last_post)
-        quotations = _QUOTATION.findall(post.folded)
-        return any(markers.contains(last_post, markers.core(quoted)) for quoted in quotations)
+        for quoted in _QUOTATION.findall(post.folded):
+            if markers.contains(fold(post.context.last_post), markers.core(quoted)):
+                return True
+        return False
 
     def write(self, draft: Draft) -> None:
-        words = Post(draft.context.last_post).words
+        words = words_of(fold(draft.context.last_post))
         if safe := [word for word in words if word in _SAFE_TO_ECHO]:
             draft.inserts.append(f'"{max(safe, key=len)}"')
         elif words:
