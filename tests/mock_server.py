@@ -45,6 +45,7 @@ class MockServer(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         self.delay = delay
+        self.settings = {}  # of the model in `spec`
         self.fault = lambda number, request: None
         self.reply = reply_to
         self.requests = []
@@ -66,7 +67,14 @@ class MockServer(ThreadingHTTPServer):
     def spec(self, model=None, **keys):
         return {
             "env": {"debates": 2, "enforcement": 0.5},
-            "models": {"mock": {"name": "openai:mock", "base_url": self.url, **(model or {})}},
+            "models": {
+                "mock": {
+                    "name": "openai:mock",
+                    "base_url": self.url,
+                    **self.settings,
+                    **(model or {}),
+                }
+            },
             "agent": {"model": "mock"},
             "seeds": 2,
             **keys,

@@ -23,6 +23,16 @@ class Reply(NamedTuple):
     truncated: bool  # it was cut off at a limit on tokens
 
 
+def make_reply(
+    text: str, input_tokens: int | None, output_tokens: int | None, ending: object
+) -> Reply:
+    """A server's reply, given the reason that it names for its end."""
+    reason = str(ending).lower()
+    if reason in ("error", "abort"):
+        raise ValueError(f"the server broke off the reply, with finish_reason {reason}")
+    return Reply(text, input_tokens, output_tokens, truncated=reason in ("length", "max_tokens"))
+
+
 Conversation = Callable[[Request], Reply]
 
 

@@ -12,6 +12,7 @@ from normsim.models.chat import Backend, CallFailed, Conversation, Reply, Reques
 from normsim.models.entry import ModelEntry
 from normsim.models.failures import Failure, classify, redact, retry_after, secrets
 from normsim.models.ledger import Ledger
+from normsim.models.server import ServerBackend, is_plain_server
 
 LONGEST_WAIT = 900  # seconds
 # When this many calls in a row have used up their retries, the server is taken to be down.
@@ -128,6 +129,8 @@ def _open(entry: ModelEntry) -> Backend:
         from normsim.models.local import LocalBackend
 
         return LocalBackend(entry)
+    if is_plain_server(entry):
+        return ServerBackend(entry)
     from normsim.models.hosted import LangChainBackend
 
     return LangChainBackend(entry)

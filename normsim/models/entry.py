@@ -84,6 +84,10 @@ class ModelEntry(Checked):
             raise InputError(f"{self.name}: the environment variable {self.api_key_env} is not set")
         return os.environ[self.api_key_env].strip() if self.api_key_env else None
 
+    def server_key(self) -> str:
+        """OpenAI's client insists on a key, and OpenAI's own must not go elsewhere unasked."""
+        return self.api_key() or "unused"
+
 
 def _refuse_secrets(settings: Mapping[str, Any]) -> None:
     for key, value in settings.items():

@@ -8,7 +8,7 @@ from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage
 
 from normsim.errors import InputError
-from normsim.models.chat import Conversation, Reply, Request
+from normsim.models.chat import Conversation, Reply, Request, make_reply
 from normsim.models.entry import ModelEntry
 from normsim.plugins import describe_failure, load_class, plugin_file
 
@@ -40,12 +40,11 @@ class LangChainBackend:
             messages[kept:] = [_MESSAGES[role](text) for role, text in request.turns[kept:]]
             reply = self._model.invoke(messages, **request.settings)
             about = reply.response_metadata
-            ending = str(about.get("finish_reason") or about.get("stop_reason")).lower()
-            if ending in ("error", "abort"):
-                raise ValueError(f"the server broke off the reply, with finish_reason {ending}")
+            ending = about.get("finish_reason") or about.get("stop_reason")
             usage: Any = reply.usage_metadata or {}
-            tokens = usage.get("input_tokens"), usage.get("output_tokens")
-            return Reply(str(reply.text), *tokens, truncated=ending in ("length", "max_tokens"))
+            return make_reply(
+                str(reply.text), usage.get("input_tokens"), usage.get("output_tokens"), ending
+            )
 
         return call
 
@@ -67,8 +66,7 @@ def _provider_model(entry: ModelEntry) -> BaseChatModel:
     if key := entry.api_key():
         arguments["api_key"] = key
     elif provider == "openai" and entry.base_url:
-        # The client insists on a key, and OpenAI's own must not go to another server unasked.
-        arguments["api_key"] = "unused"
+        arguments["api_key"] = entry.server_key()
     elif provider == "openai" and not os.environ.get("OPENAI_API_KEY"):
         raise InputError(f"{entry.name} needs a key: set OPENAI_API_KEY, or give api_key_env")
     model: BaseChatModel = init_chat_model(name, model_provider=provider, **arguments)

@@ -154,7 +154,7 @@ def _notes(run: Run, summary: pd.DataFrame) -> list[str]:
         notes.append(f"{calls:,} calls, {read:,} tokens in and {written:,} out{guessed}{cost}.")
     if truncated:
         notes.append(
-            f"{truncated:,} replies were cut off at a limit on tokens, and scored as they stood."
+            f"Replies cut off at a limit on tokens, and scored as they stood: {truncated:,}."
         )
     if run.unplanned:
         notes.append(f"{run.unplanned:,} episodes of an earlier spec are kept, and not counted.")

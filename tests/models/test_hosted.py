@@ -40,6 +40,13 @@ def no_backoff(monkeypatch):
     monkeypatch.setattr(endpoint, "_BACKOFF", tenacity.wait_none())
 
 
+@pytest.fixture(params=["direct", "langchain"])
+def server(server, request):
+    """A setting that only LangChain knows sends the calls its way."""
+    server.settings = {"streaming": False} if request.param == "langchain" else {}
+    return server
+
+
 def run_cli(tmp_path, spec, *arguments):
     return cli("run", write_spec(tmp_path, spec), "--out", tmp_path / "run", *arguments)
 
@@ -256,7 +263,7 @@ def test_replies_that_were_cut_off_are_counted_and_told(server, tmp_path):
     server.fault = lambda number, _: (
         (200, completion("Zor", ending="length"), {}) if number < 4 else None
     )
-    assert "3 replies were cut off" in run_cli(tmp_path, server.spec(seeds=1)).stdout
+    assert "as they stood: 3." in run_cli(tmp_path, server.spec(seeds=1)).stdout
     assert list(normsim.load(tmp_path / "run").episodes.truncated) == [3]
 
 
@@ -264,3 +271,13 @@ def test_a_budget_counts_calls_made_before_the_price_was_given(server, tmp_path)
     normsim.run(server.spec(), tmp_path)
     priced = server.spec({"price": {"input": 1000, "output": 2500}}, seeds=3, budget={"dollars": 1})
     assert (normsim.run(priced, tmp_path).totals.dollars, server.answered) == (2, 16)
+
+
+@pytest.mark.parametrize(
+    ("content", "text"), [(None, ""), ([{"type": "text", "text": "In parts"}], "In parts")]
+)
+def test_content_may_be_missing_or_in_parts(server, tmp_path, content, text):
+    server.fault = lambda *_: (200, completion(content), {})
+    run = normsim.run(server.spec({"extra_body": {"top_k": 5}}, seeds=1), tmp_path)
+    assert set(run.messages.query("part == 'newcomer'").text) == {text}
+    assert server.requests[0]["top_k"] == 5
