@@ -7,7 +7,7 @@ import numpy as np
 
 from tests.measures.shortcuts import MEASURES, SHORTCUTS, scores_of
 
-SEEDS = 1_000
+SEEDS = 500
 
 
 def describe(values: list[float]) -> str:

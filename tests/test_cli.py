@@ -88,3 +88,10 @@ def test_importing_loads_nothing_heavy():
     heavy = {"torch", "pandas", "scipy", "langchain_core", "pydantic"}
     code = f"import sys, normsim.cli; print({heavy} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_a_module_outside_the_grid_is_still_named(tmp_path):
+    spec = write_spec(tmp_path, {"env": {"debates": 1}, "agent": {"module": "oracle"}, "seeds": 1})
+    assert "scripted, with the module oracle" in cli("run", spec, "--out", tmp_path / "run").stdout
+    cli("report", tmp_path / "run")
+    assert "Every agent has the module oracle." in (tmp_path / "run" / "report.html").read_text()

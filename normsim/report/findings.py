@@ -24,7 +24,7 @@ class Finding(NamedTuple):
     sentences: list[str]
 
 
-def scope(cells: Sequence[Cell]) -> str:
+def scope(cells: Sequence[Cell], module: str | None = None) -> str:
     """What the findings rest on."""
     episodes = distinct_episodes(cells)
     ok = [episode for episode in episodes if episode.status == "ok"]
@@ -43,6 +43,8 @@ def scope(cells: Sequence[Cell]) -> str:
         f"{words.count(len(ok), 'episode')} in {words.count(len(played), 'cell')} on "
         f"{words.count(seeds, 'seed')}, played by {_some(backbones)}.{short or ' None failed.'}"
     )
+    if module and any(not cell.is_human for cell in played):
+        text += f" Every agent has the module {module}."
     if SCRIPTED in backbones:
         text += " The scripted backbone is a fixed program, not a language model."
     if any(1 < len(cell.scores) < FEW_SEEDS for cell in cells):

@@ -47,7 +47,7 @@ def write_report(run: Run) -> Path:
     )
     html = templates.get_template("templates/page.html").render(
         name=words.level(run.name),
-        scope=findings.scope(run.cells),
+        scope=findings.scope(run.cells, run.shared_module),
         findings=findings.findings(run.cells, run.factors, view.PRIMARY, contrasts, sensitivity),
         remarks=view.findings(run),
         figures=list(_figures(run, view)),

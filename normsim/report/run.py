@@ -40,6 +40,13 @@ class Run:
     def complete(self) -> bool:
         return not (self.failed or self.missing)
 
+    @property
+    def shared_module(self) -> str | None:
+        """The module, if the spec gives all agents one, since no table's column then names it."""
+        is_varied = {"agent", "agent.module"} & set(self.factors)
+        module = (self.spec.get("agent") or {}).get("module")
+        return None if is_varied or module == "none" else module
+
     @contextmanager
     def open(self) -> Iterator[StoredRun]:
         with Store(self.folder) as store:

@@ -73,7 +73,10 @@ def print_summary(run: Run) -> None:
     summary = run.summarise(run.setting.HEADLINE)
     measures = [m for m in run.setting.HEADLINE if summary.n[summary.measure == m].any()]
     backbones = list(summary.backbone.unique())
-    out.print(plain(f"{run.name}, played by {', '.join(backbones)}", "bold"), soft_wrap=True)
+    module = f", with the module {run.shared_module}" if run.shared_module else ""
+    out.print(
+        plain(f"{run.name}, played by {', '.join(backbones)}{module}", "bold"), soft_wrap=True
+    )
     is_told = len(backbones) == 1 or ("agent.model" in run.factors and not run.cells[-1].is_human)
     factors = run.factors + ["backbone"] * (not is_told)
     size = len(run.setting.HEADLINE)
