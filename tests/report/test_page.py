@@ -87,7 +87,6 @@ def test_a_partial_run_says_what_it_lacks(tmp_path):
     normsim.run(SMALL | {"grid": {"env.norms": [1, 2], "env.habits": [0, 1]}, "seeds": 2}, tmp_path)
     with Store(tmp_path) as store:
         store.query("DELETE FROM results WHERE rowid IN (1, 5, 8)")
-        store.query("COMMIT")
     text = report(tmp_path)
     assert "5 episodes in 3 cells" in text and "incomplete: 3 not run" in text
     assert "Leaves out 1 cell with no finished episode" in text
