@@ -42,11 +42,11 @@ class Estimate:
 
 
 def estimate(plan: Plan, folder: Path) -> Estimate:
-    episodes = list(plan.episodes())
-    left = episodes
     if (folder / FILE).is_file():
         with Store(folder) as store:
-            left = [(cell, seed) for cell, seed in left if not store.is_done(cell.episode_id(seed))]
+            left = plan.waiting(store.is_done)
+    else:
+        left = list(plan.episodes())
     counts = Counter(cell.digest for cell, _ in left)
     seeds = plan.study.spec.seeds[:_REHEARSED_SEEDS]
     usage: dict[str, Usage] = {}
@@ -54,7 +54,7 @@ def estimate(plan: Plan, folder: Path) -> Estimate:
         if plan.models(cell):
             for model, rehearsed in _dearest_rehearsal(cell, seeds).items():
                 usage.setdefault(model, Usage()).add(rehearsed, counts[cell.digest] / len(seeds))
-    return Estimate(len(episodes), len(episodes) - len(left), usage)
+    return Estimate(plan.size, plan.size - len(left), usage)
 
 
 def _dearest_rehearsal(planned: PlannedCell, seeds: Sequence[int]) -> dict[str, Usage]:

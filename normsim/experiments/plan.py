@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 
@@ -40,6 +40,14 @@ class Plan:
         """Seed by seed, so that a run which stops has complete pairs. Equal cells come once."""
         distinct = {cell.digest: cell for cell in self.cells}.values()
         return ((cell, seed) for seed in self.study.spec.seeds for cell in distinct)
+
+    def waiting(self, is_done: Callable[[str], bool]) -> list[tuple[PlannedCell, int]]:
+        """The episodes that are still to be played, in order."""
+        return [(c, seed) for c, seed in self.episodes() if not is_done(c.episode_id(seed))]
+
+    @property
+    def size(self) -> int:
+        return len(self.prepared) * len(self.study.spec.seeds)
 
     def models(self, cell: PlannedCell) -> list[ModelEntry]:
         return list(self.prepared[cell.digest].models)

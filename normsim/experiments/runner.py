@@ -45,9 +45,7 @@ def execute(
     if scheduler:
         require_extra("cluster", "--scheduler", "distributed")
     with Store(folder, write=True) as store:
-        waiting = [
-            (c, seed) for c, seed in plan.episodes() if not store.is_done(c.episode_id(seed))
-        ]
+        waiting = plan.waiting(store.is_done)
         priced = {m.name: m.price for cell in plan.cells for m in plan.models(cell) if m.price}
         for model, price in priced.items():
             store.price_unpriced(model, price)
@@ -55,8 +53,7 @@ def execute(
         # The models are set up first, so that a mistake in one leaves the stored plan as it was.
         with _choose_pool(plan, waiting, accounts, workers, scheduler, debug) as pool:
             _store_plan(plan, store)
-            total = len(plan.prepared) * len(plan.study.spec.seeds)
-            progress.start(total - len(waiting), total)
+            progress.start(plan.size - len(waiting), plan.size)
             with _settled_heap():
                 _drive(pool, iter(waiting), store, accounts, progress)
         return accounts.stopped
