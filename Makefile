@@ -23,5 +23,5 @@ benchmarks: .venv/installed
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[local,cluster,parquet,dev]"
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[local,rl,support,cluster,parquet,dev]"
 	touch $@

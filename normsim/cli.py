@@ -1,6 +1,7 @@
 """The command line. Commands import what they need, so that `--help` is quick."""
 
 import io
+import json
 import os
 import sys
 from collections.abc import Iterator
@@ -23,6 +24,10 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
+support = typer.Typer(
+    help="Scores of supportive dialogue, from your own files.", no_args_is_help=True
+)
+app.add_typer(support, name="support")
 
 Folder = Annotated[Path, typer.Argument(metavar="DIR", help="A run's folder.")]
 Overrides = Annotated[
@@ -166,7 +171,7 @@ def show(
         from normsim.experiments.store import Store
         from normsim.experiments.stored import StoredRun
         from normsim.report import terminal
-        from normsim.report.show import print_episode
+        from normsim.report.view import find_view
 
         with Store(folder) as store:
             stored = StoredRun(store)
@@ -177,7 +182,31 @@ def show(
             typer.echo(printable(", ".join(f"{key}: {value}" for key, value in heading.items())))
             if found.status != "ok":
                 _end(f"it failed: {found.error}" if found.error else "it has not run", INCOMPLETE)
-            print_episode(stored.record(found), terminal.console())
+            find_view(stored.meta["setting"]).print_episode(
+                stored.record(found), terminal.console()
+            )
+
+
+@support.command()
+def force(
+    file: Annotated[Path, typer.Argument(help="JSON Lines: guided turns and their baselines.")],
+) -> None:
+    """Print the Protocol Leverage Force of guided replies, as JSON."""
+    with _plain_errors():
+        from normsim.support.force import force_of_file
+
+        typer.echo(json.dumps(force_of_file(file), indent=2))
+
+
+@support.command()
+def rasch(
+    file: Annotated[Path, typer.Argument(help="A CSV of agent,judge,item,score.")],
+) -> None:
+    """Part each agent's quality from each judge's severity, and print both as JSON."""
+    with _plain_errors():
+        from normsim.support.rasch import rasch_of_file
+
+        typer.echo(json.dumps(rasch_of_file(file), indent=2))
 
 
 @contextmanager

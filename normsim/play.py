@@ -34,7 +34,7 @@ from normsim.files import file_digest
 from normsim.measures.record import Record
 from normsim.messages import CHAIR, MAX_POST, PROBE, Message, printable, render
 from normsim.replies import read_yes_no, strip_thinking
-from normsim.report.show import print_reveal
+from normsim.report.debate.show import print_reveal
 from normsim.report.terminal import console, plain
 
 _MAX_NAME = 100  # characters

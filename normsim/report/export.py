@@ -35,7 +35,7 @@ def export(run: Run, table: str, format: str, measures: Sequence[str] = ()) -> b
         raise InputError(f"{option} needs --table summary, contrasts or sensitivity")
     measures = list(dict.fromkeys(measures))
     if format == "latex":
-        return _latex(run, table, measures or list(find_view(run).PRIMARY)).encode()
+        return _latex(run, table, measures or list(find_view(run.setting_name).PRIMARY)).encode()
     frame = _statistics(run, table, measures) if measures else getattr(run, table)
     if format == "parquet":
         require_extra("parquet", "--format parquet", "pyarrow")

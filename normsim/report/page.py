@@ -33,7 +33,7 @@ _WRITTEN = ".written"  # the names of the last report's figures
 
 
 def write_report(run: Run) -> Path:
-    view = find_view(run)
+    view = find_view(run.setting_name)
     primary = measured(run.cells, view.PRIMARY)
     contrasts = comparisons.contrasts(run.cells, run.factors, primary)
     sensitivity = comparisons.sensitivity(run.cells, run.factors, primary)

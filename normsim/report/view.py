@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, Protocol
 
+from rich.console import Console
+
 from normsim.experiments.setting import Data
 from normsim.report.run import Run
 
@@ -26,7 +28,10 @@ class View(Protocol):
     def transcript(self, record: Any) -> Data:
         """An episode as the viewer's script reads it."""
 
+    def print_episode(self, record: Any, out: Console) -> None:
+        """An episode in the terminal, beside its hidden truth."""
 
-def find_view(run: Run) -> View:
-    view: Any = import_module(f"normsim.report.{run.setting_name}.view")
+
+def find_view(setting: str) -> View:
+    view: Any = import_module(f"normsim.report.{setting}.view")
     return view

@@ -6,7 +6,7 @@ from normsim.measures.ideal import beliefs
 from normsim.measures.record import Record
 from normsim.messages import CHAIR
 from normsim.norms.rules import members
-from normsim.report.show import role_of
+from normsim.report.debate.show import role_of
 
 
 def transcript(record: Record) -> Data:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from normsim.report import words
+from normsim.report.debate.show import print_episode as print_episode
 from normsim.report.debate.transcript import transcript as transcript
 from normsim.report.run import Run
 
