@@ -20,6 +20,8 @@ from normsim.experiments.worker import Worker
 from normsim.models.chat import RunStopped
 
 THREADS = 12
+# A local model reads prompts fastest when enough conversations fill each of its passes.
+_LOCAL_THREADS = 32
 # Starting a process takes about as long as this many scripted episodes.
 _EPISODES_A_PROCESS = 100
 _PACKAGES = ("normsim", "numpy", "langchain-core", "langchain-openai", "torch", "transformers")
@@ -87,7 +89,8 @@ def _choose_pool(
     for entry in sorted(models, key=lambda entry: entry.is_local):  # the quick checks first
         worker.endpoint(entry)
     if models and not debug:
-        allowed = max(THREADS, *(entry.concurrency or 0 for entry in models))
+        usual = _LOCAL_THREADS if all(entry.is_local for entry in models) else THREADS
+        allowed = max(usual, *(entry.concurrency or 0 for entry in models))
         return pools.in_threads(worker, accounts, workers or allowed)
     processes = workers or min(os.cpu_count() or 1, len(waiting) // _EPISODES_A_PROCESS)
     if debug or processes <= 1:

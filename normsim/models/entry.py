@@ -77,7 +77,8 @@ class ModelEntry(Checked):
 
     def identity(self) -> dict[str, Any]:
         """What shapes the replies. Prices, keys and limits may change under a resumed run."""
-        return {"name": self.name, "base_url": self.base_url, "settings": self.settings}
+        settings = {key: value for key, value in self.settings.items() if key != "cache_gb"}
+        return {"name": self.name, "base_url": self.base_url, "settings": settings}
 
     def api_key(self) -> str | None:
         if self.api_key_env and not os.environ.get(self.api_key_env, "").strip():

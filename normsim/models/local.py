@@ -14,15 +14,19 @@ from normsim.models import packed_attention
 from normsim.models.batching import Batcher, Job
 from normsim.models.chat import CallFailed, Conversation, Reply, Request, Turn
 from normsim.models.entry import LOCAL, ModelEntry
+from normsim.models.kv_cache import CachePool, KVCache, Owner
 from normsim.models.local_settings import LocalSettings
-from normsim.models.packed_attention import KVCache, Segment
+from normsim.models.packed_attention import Segment
+from normsim.models.packed_linear import pack_linear_layers
 from normsim.replies import strip_thinking
+
+_LIKELY_TOKENS = 256
 
 
 class _Weights:
     """A loaded model, which entries that differ only in their sampling share."""
 
-    def __init__(self, name: str, revision: str, device: str, dtype: str) -> None:
+    def __init__(self, name: str, revision: str, device: str, dtype: str, cache_gb: float) -> None:
         transformers.logging.disable_progress_bar()
         try:
             self._tokenizer = transformers.AutoTokenizer.from_pretrained(name, revision=revision)
@@ -32,10 +36,10 @@ class _Weights:
             model = transformers.AutoModelForCausalLM.from_pretrained(
                 name, revision=revision, dtype=_choose_dtype(dtype, place)
             ).to(place)
-            _use_packed_attention(model)
+            bytes_a_token = _speed_up(model)
         except (OSError, ValueError, RuntimeError, TypeError, AssertionError) as error:
             raise InputError(f"cannot load {LOCAL}{name}: {str(error).splitlines()[0]}") from None
-        self.batcher = Batcher(model)
+        self.batcher = Batcher(model, CachePool(int(cache_gb * 1e9 / bytes_a_token)))
         self.context = getattr(model.config.get_text_config(), "max_position_embeddings", 2**31)
         ends = model.generation_config.eos_token_id
         self.ends = {self._tokenizer.eos_token_id, *(ends if isinstance(ends, list) else [ends])}
@@ -62,19 +66,20 @@ class _Weights:
         return text
 
 
-_loaded: WeakValueDictionary[tuple[str, ...], _Weights] = WeakValueDictionary()
+_loaded: WeakValueDictionary[tuple[object, ...], _Weights] = WeakValueDictionary()
 
 
 class LocalBackend:
     def __init__(self, entry: ModelEntry) -> None:
         self._settings = settings = LocalSettings.parse(entry.settings, entry.name)
-        key = (entry.name.removeprefix(LOCAL), settings.revision, settings.device, settings.dtype)
+        name = entry.name.removeprefix(LOCAL)
+        key = (name, settings.revision, settings.device, settings.dtype, settings.cache_gb)
         self._weights = _loaded[key] = _loaded.get(key) or _Weights(*key)
 
     def conversation(self) -> Conversation:
-        return partial(self._generate, KVCache())
+        return partial(self._generate, Owner())
 
-    def _generate(self, cache: KVCache, request: Request) -> Reply:
+    def _generate(self, owner: Owner, request: Request) -> Reply:
         weights = self._weights
         settings = LocalSettings.parse({**dict(self._settings), **request.settings})
         one_line = request.one_line and not settings.max_tokens
@@ -84,6 +89,11 @@ class LocalBackend:
             raise CallFailed(
                 f"{len(prompt):,} tokens and a reply of {limit} are over the model's "
                 f"maximum context length of {weights.context:,}"
+            )
+        if len(prompt) + limit > weights.batcher.caches.max_tokens:
+            raise CallFailed(
+                f"{len(prompt):,} tokens and a reply of {limit} do not fit in "
+                f"cache_gb: {settings.cache_gb:g}; raise that setting of the model"
             )
 
         def cut(text: str) -> str:
@@ -98,18 +108,19 @@ class LocalBackend:
             text = weights.decode(reply)
             return reply[-1] in weights.ends or cut(text) != text
 
-        def is_finished(reply: list[int]) -> bool:
-            return len(reply) >= limit or is_whole(reply)
-
         sample = partial(_sample, settings, torch.Generator().manual_seed(request.seed))
-        reply = weights.batcher.generate(Job(cache, prompt, sample, is_finished))
+        reply = weights.batcher.generate(Job(owner, prompt, limit, sample, is_whole))
         return Reply(cut(weights.decode(reply)), len(prompt), len(reply), not is_whole(reply))
 
 
 def _sample(settings: LocalSettings, generator: torch.Generator, logits: torch.Tensor) -> int:
     if settings.temperature == 0:
         return int(logits.argmax())
-    chances, tokens = torch.softmax(logits / settings.temperature, dim=0).sort(descending=True)
+    every = torch.softmax(logits / settings.temperature, dim=0)
+    # Sorting the whole vocabulary takes half as long as a small model takes over a token.
+    chances, tokens = every.topk(min(_LIKELY_TOKENS, len(every)))
+    if chances.sum() <= settings.top_p:
+        chances, tokens = every.sort(descending=True)
     totals = chances.cumsum(0)
     nucleus = totals[: int((totals < settings.top_p).sum()) + 1]
     draw = torch.rand((), generator=generator) * nucleus[-1]
@@ -132,15 +143,20 @@ def _choose_dtype(wanted: str, device: torch.device) -> torch.dtype:
     return torch.bfloat16 if is_native else torch.float32
 
 
-def _use_packed_attention(model: Any) -> None:
-    """Switch the model over, and refuse one whose layers carry state that a KV cache does not."""
+def _speed_up(model: Any) -> int:
+    """Switch the model over, and return the bytes that its cache takes for a token.
+
+    A model is refused if its logits change, as when its layers carry state that no KV cache holds.
+    """
     tokens = list(range(1000, 1012))
     with torch.inference_mode():
         expected = model(torch.tensor([tokens], device=model.device)).logits[0, -1].float().cpu()
         model.set_attn_implementation(packed_attention.NAME)
-        cache = KVCache()
+        pack_linear_layers(model)
+        cache = KVCache(len(tokens))
         packed_attention.forward(model, [Segment(cache, tokens[:-1])])
         actual = packed_attention.forward(model, [Segment(cache, tokens[-1:])])[0]
     tolerance = 0.01 if model.dtype == torch.float32 else 0.2
     if (actual - expected).std() > tolerance * expected.std():
         raise ValueError("its architecture cannot be batched here; serve it and give a base_url")
+    return cache.bytes_a_token

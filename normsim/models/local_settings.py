@@ -16,3 +16,4 @@ class LocalSettings(Checked):
     device: str = "auto"
     dtype: Literal["auto", "float32", "bfloat16", "float16"] = "auto"
     revision: str = "main"
+    cache_gb: float = Field(4, gt=0, allow_inf_nan=False)  # the cap on kept keys and values

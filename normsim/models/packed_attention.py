@@ -11,31 +11,9 @@ import torch
 from torch.nn.functional import scaled_dot_product_attention
 from transformers import AttentionInterface
 
+from normsim.models.kv_cache import KVCache
+
 NAME = "normsim_packed"
-_GROWTH = 512  # tokens
-
-
-@dataclass
-class KVCache:
-    """One conversation's tokens so far, and each layer's keys and values for them."""
-
-    tokens: list[int] = field(default_factory=list)
-    layers: dict[int, torch.Tensor] = field(default_factory=dict)
-
-    def write(
-        self, layer: int, start: int, keys: torch.Tensor, values: torch.Tensor
-    ) -> torch.Tensor:
-        """Put in keys and values from position `start`, and return all up to their end."""
-        _, heads, count, width = keys.shape
-        end = start + count
-        old = buffer = self.layers.get(layer)
-        if buffer is None or buffer.shape[3] < end:
-            buffer = self.layers[layer] = keys.new_empty(2, 1, heads, end + _GROWTH, width)
-            if old is not None:
-                buffer[:, :, :, :start] = old[:, :, :, :start]
-        buffer[0, :, :, start:end] = keys
-        buffer[1, :, :, start:end] = values
-        return buffer[:, :, :, :end]
 
 
 @dataclass

@@ -10,6 +10,7 @@ import normsim
 from normsim.models import local, packed_attention
 from normsim.models.chat import CallFailed, Request
 from normsim.models.entry import ModelEntry
+from normsim.models.kv_cache import KVCache
 
 NAME = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
@@ -83,15 +84,15 @@ SMALL = {"vocab_size": 1100, "hidden_size": 32, "intermediate_size": 32, "num_hi
 HEADS = {"num_attention_heads": 4, "num_key_value_heads": 2, "initializer_range": 0.5}
 
 
-def test_a_sliding_window_and_a_growing_cache_keep_the_logits():
+def test_a_sliding_window_keeps_the_logits():
     torch.manual_seed(0)
     model = transformers.MistralForCausalLM(
         transformers.MistralConfig(sliding_window=7, **SMALL, **HEADS)
     )
-    tokens, cache = list(range(700)), packed_attention.KVCache()
+    tokens, cache = list(range(700)), KVCache(700)
     with torch.inference_mode():
         expected = model(torch.tensor([tokens])).logits[0, -1]
-        local._use_packed_attention(model)
+        local._speed_up(model)
         for part in (tokens[:5], tokens[5:-1], tokens[-1:]):
             actual = packed_attention.forward(model, [packed_attention.Segment(cache, part)])[0]
     torch.testing.assert_close(actual, expected, atol=1e-3, rtol=1e-3)
@@ -101,4 +102,4 @@ def test_an_architecture_with_other_state_is_refused():
     torch.manual_seed(0)
     config = transformers.Lfm2Config(layer_types=["conv", "full_attention"], **SMALL, **HEADS)
     with pytest.raises(ValueError, match="cannot be batched"):
-        local._use_packed_attention(transformers.Lfm2ForCausalLM(config))
+        local._speed_up(transformers.Lfm2ForCausalLM(config))
