@@ -91,7 +91,9 @@ def export(
     folder: Folder,
     table: Annotated[
         str,
-        typer.Option(help="episodes, debates, messages, calls, summary, contrasts or sensitivity."),
+        typer.Option(
+            help="episodes, debates, messages, calls, summary, contrasts, sensitivity or claims."
+        ),
     ] = "episodes",
     format: Annotated[str, typer.Option(help="csv, jsonl, parquet or latex.")] = "csv",
     measures: Annotated[

@@ -17,9 +17,10 @@ from normsim.errors import InputError
 from normsim.experiments.debate import setting
 from normsim.experiments.debate.cell import DebateCell
 from normsim.experiments.debate.episode import Episode
+from normsim.experiments.grid import label
 from normsim.experiments.plan import environment_digests, identity_digest
 from normsim.experiments.setting import Data, find_setting
-from normsim.experiments.spec import MAX_SEED, Study, label
+from normsim.experiments.spec import MAX_SEED, Study
 from normsim.experiments.store import (
     FILE,
     UNFINISHED,
@@ -118,10 +119,11 @@ def _environment(study: Study) -> Data:
         raise InputError(f"a person can play the setting debate only, not {study.spec.setting}")
     cells: list[Data] = [keys | {"agent": {}, "models": {}} for _, keys in study.cells()]
     if any(keys != cells[0] for keys in cells):
+        labels = [labels for labels, _ in study.cells()]
         choices = [
-            f"--set {factor}={label(levels[0])}"
-            for factor, levels in study.spec.grid.items()
-            if len(levels) > 1 and not is_of_agent(factor)
+            f"--set {factor}={next(cell[factor] for cell in labels if cell[factor] is not None)}"
+            for factor in study.spec.factors
+            if not is_of_agent(factor) and len({cell[factor] for cell in labels}) > 1
         ]
         raise InputError(f"the study has several environments; pick one, as in {' '.join(choices)}")
     if cells[0]["residents_model"]:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 
-from normsim.errors import InputError
+from normsim.errors import InputError, unknown
 from normsim.experiments.setting import Cell, Data, Setting, find_setting
 from normsim.experiments.spec import Study
 from normsim.files import file_digest
@@ -69,6 +69,7 @@ def make_plan(study: Study) -> Plan:
         cells.append(PlannedCell(study.spec.setting, labels, keys, files, digest, cell.backbone))
         prepared[digest] = cell
         notices += cell.notices()
+    notices += _check_claims(study, setting, [cell.labels for cell in cells])
     return Plan(study, cells, prepared, list(dict.fromkeys(notices)))
 
 
@@ -97,6 +98,19 @@ def _paths(setting: Setting, keys: Data) -> list[str]:
 
     setting.map_paths(keys, note)
     return paths
+
+
+def _check_claims(study: Study, setting: Setting, grid: list[Data]) -> Iterator[str]:
+    """A claim without its cells only earns a warning, since `--set` may narrow any grid."""
+    for number, claim in enumerate(study.spec.claims, 1):
+        if claim.measure not in setting.MEASURES:
+            raise InputError(
+                f"claim {number}: {unknown('measure', claim.measure, setting.MEASURES)}"
+            )
+        try:
+            claim.trials(grid)
+        except InputError as error:
+            yield f"claim {number} will not be tested: {error}"
 
 
 def _check_model(entry: ModelEntry, study: Study) -> None:

@@ -147,7 +147,7 @@ def _store_plan(plan: Plan, store: Store) -> None:
         "name": study.name,
         "setting": study.spec.setting,
         "spec": study.data,
-        "factors": list(study.spec.grid),
+        "factors": study.spec.factors,
         "environments": environment_digests(study.spec.setting, [c.keys for c in plan.cells]),
         "versions": _versions(),
     }

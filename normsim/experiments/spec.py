@@ -1,22 +1,30 @@
 """A study's spec: reading it, overriding its keys, and spelling out its grid."""
 
-import json
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
 from functools import partial, reduce
-from itertools import product
-from math import prod
 from operator import getitem
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, TypeAdapter, field_validator, model_validator
 from pydantic_core import PydanticSerializationError, to_jsonable_python
 
 from normsim.errors import InputError, unknown
+from normsim.experiments.claims import Claim
+from normsim.experiments.grid import (
+    CELL_KEYS,
+    Part,
+    assign,
+    check_part,
+    count_cells,
+    factors_of,
+    refuse_repeats,
+    spell_out,
+    varies_within,
+)
 from normsim.experiments.setting import Data, find_setting
 from normsim.validation import Checked
 from normsim.yaml_files import parse_yaml, read_yaml
@@ -25,8 +33,8 @@ MAX_CELLS = 10_000
 MAX_EPISODES = 1_000_000
 MAX_SEED = 2**63 - 1
 
-CELL_KEYS = ("env", "agent", "models", "residents_model", "probes")
 _STUDIES = Path(__file__).with_name("studies")
+_PART, _PARTS = TypeAdapter(Part), TypeAdapter(list[Part])
 
 Source = str | PathLike[str] | Mapping[str, Any]
 
@@ -46,14 +54,23 @@ class Spec(Checked):
     models: dict[str, Any] = Field(default_factory=dict)
     residents_model: str | None = None
     probes: int = 1
-    grid: dict[str, list[Any]] = Field(default_factory=dict)
+    grid: Part | list[Part] = Field(default_factory=dict)
+    claims: list[Claim] = Field(default_factory=list)
     seeds: Sequence[int] = range(20)
     budget: Budget | None = None
 
-    @field_validator("env", "agent", "models", "grid", mode="before")
+    @field_validator("env", "agent", "models", mode="before")
     @classmethod
     def _read_empty_section(cls, value: Any) -> Any:
         return {} if value is None else value
+
+    @field_validator("grid", mode="plain")
+    @classmethod
+    def _read_grid(cls, value: Any) -> Part | list[Part]:
+        # One shape at a time, or a mistake would be reported against both.
+        if value and isinstance(value, list):
+            return _PARTS.validate_python(value)
+        return _PART.validate_python({} if value is None else value)
 
     @field_validator("seeds", mode="plain")
     @classmethod
@@ -67,22 +84,14 @@ class Spec(Checked):
             if type(seed) is not int or not 0 <= seed <= MAX_SEED:
                 raise InputError(f"a seed is a whole number from 0 to 2**63 - 1, got {seed!r:.80}")
         if isinstance(seeds, list):
-            _refuse_repeats(seeds, "the list")
+            refuse_repeats(seeds, "the list")
         return seeds
 
     @model_validator(mode="after")
     def _check_grid(self) -> Self:
-        for key, values in self.grid.items():
-            section, dot, rest = key.partition(".")
-            if section not in CELL_KEYS:
-                meant = [f"{name}.{rest or key}" for name in ("env", "agent")]
-                raise InputError(f"grid: {unknown('key', key, meant)}")
-            if dot and _varies_within(self.grid, key):
-                raise InputError(f"grid: {key} is varied twice, since {section} sets it too")
-            if not values:
-                raise InputError(f"grid: {key} has no values")
-            _refuse_repeats([label(value) for value in values], f"grid: {key}")
-        cells = prod(map(len, self.grid.values()))
+        for part in self.parts:
+            check_part(part)
+        cells = count_cells(self.parts)
         for count, limit, name in (
             (cells, MAX_CELLS, "cells"),
             (cells * len(self.seeds), MAX_EPISODES, "episodes"),
@@ -91,13 +100,17 @@ class Spec(Checked):
                 raise InputError(f"{count:,} {name} are over the limit of {limit:,}")
         return self
 
+    @property
+    def parts(self) -> list[Part]:
+        return self.grid if isinstance(self.grid, list) else [self.grid]
+
+    @property
+    def factors(self) -> list[str]:
+        return factors_of(self.parts)
+
     def cells(self) -> Iterator[tuple[Data, Data]]:
         """Each point of the grid: its labels, and its keys."""
-        for values in product(*self.grid.values()):
-            cell = {key: deepcopy(getattr(self, key)) for key in CELL_KEYS}
-            for key, value in zip(self.grid, values, strict=True):
-                _assign(cell, key, deepcopy(value))
-            yield dict(zip(self.grid, map(label, values), strict=True)), cell
+        return spell_out(self.parts, {key: getattr(self, key) for key in CELL_KEYS})
 
 
 @dataclass(frozen=True)
@@ -111,8 +124,12 @@ class Study:
     def cells(self) -> Iterator[tuple[Data, Data]]:
         """Each point of the grid: its labels as written, and its keys with absolute paths."""
         setting = find_setting(self.spec.setting)
+        seen = set()
         for (labels, _), (_, keys) in zip(self.spec.cells(), self.located.cells(), strict=True):
-            yield labels, setting.map_paths(keys, partial(_absolute, self.folder))
+            point = tuple(labels.values())
+            if point not in seen:  # two parts of a grid may overlap
+                seen.add(point)
+                yield labels, setting.map_paths(keys, partial(_absolute, self.folder))
 
 
 def built_in_studies() -> dict[str, Path]:
@@ -142,15 +159,6 @@ def read_study(source: Source, overrides: Sequence[str] = ()) -> Study:
     return Study(name, plain, spec, folder, Spec.parse(located) if changes else spec)
 
 
-def label(value: Any) -> Any:
-    """A grid value as it stands in a table."""
-    if isinstance(value, dict):
-        return ", ".join(f"{key}={label(item)}" for key, item in value.items()) or "default"
-    if isinstance(value, list):
-        return ", ".join(str(label(item)) for item in value) or "none"
-    return "none" if value is None else value
-
-
 def _as_plain_data(data: Mapping[str, Any]) -> Data:
     def unpack(value: Any) -> Any:
         if isinstance(value, range):
@@ -177,7 +185,7 @@ def _from_working_folder(setting: str, key: str, value: Any) -> Any:
     if key == "grid" and isinstance(value, dict):
         return {axis: _from_working_folder(setting, axis, values) for axis, values in value.items()}
     keys: Any = {}
-    _assign(keys, key, value)
+    assign(keys, key, value)
     keys = find_setting(setting).map_paths(keys, partial(_absolute, Path.cwd()))
     return reduce(getitem, key.split("."), keys)
 
@@ -192,43 +200,25 @@ def _read_override(override: str) -> tuple[str, bool, Any]:
 
 
 def _override(data: Data, key: str, appends: bool, value: Any) -> None:
-    grid = data["grid"] if isinstance(data.get("grid"), dict) else {}
     axis = key.removeprefix("grid.")
     values = value if isinstance(value, list) and (axis != key or appends) else [value]
+    if axis != key and data.get("grid") is None:
+        data["grid"] = {}
+    written = data["grid"] if isinstance(data.get("grid"), list) else [data.get("grid")]
+    parts = [part for part in written if isinstance(part, dict)]
+    varying = [part for part in parts if axis in part]
     if appends:
-        if not isinstance(grid.get(axis), list):
+        if not (varying and all(isinstance(part[axis], list) for part in varying)):
             raise InputError(f"--set {key}+= adds to the grid, which has no {axis}")
-        grid[axis] += values
-    elif axis != key or axis in grid:
-        data["grid"] = grid | {axis: values}
-    elif _varies_within(grid, key):
+        for part in varying:
+            part[axis] = part[axis] + values
+    elif axis != key:
+        for part in varying or parts:
+            part[axis] = values
+    elif any(varies_within(part, key) for part in parts if axis not in part):
         raise InputError(f"--set {key} would be overruled by the grid, whose values set it")
     else:
-        _assign(data, key, value)
-
-
-def _varies_within(grid: Data, key: str) -> bool:
-    """Whether the grid has values for the key's whole section that set the key."""
-    section, _, rest = key.partition(".")
-    values = grid.get(section)
-    return isinstance(values, list) and any(isinstance(v, dict) and rest in v for v in values)
-
-
-def _assign(data: Data, key: str, value: Any) -> None:
-    """Set a dotted key. Keys and values given for a whole section are merged into it."""
-    *sections, last = key.split(".")
-    for name in sections:
-        if data.get(name) is None:
-            data[name] = {}
-        data = data[name]
-        if not isinstance(data, dict):
-            raise InputError(f"cannot set {key}: {name} holds no keys")
-    if key in ("env", "agent") and isinstance(value, dict):
-        value = {**(data.get(last) or {}), **value}
-    data[last] = value
-
-
-def _refuse_repeats(values: Sequence[Any], where: str) -> None:
-    value, count = Counter(values).most_common(1)[0]
-    if count > 1:
-        raise InputError(f"{where} has {json.dumps(value)} twice")
+        for part in varying:
+            part[axis] = values
+        if not varying or len(varying) < len(parts):
+            assign(data, key, value)

@@ -32,11 +32,11 @@ class _Weights:
             self._tokenizer = transformers.AutoTokenizer.from_pretrained(name, revision=revision)
             if not self._tokenizer.chat_template:
                 raise ValueError("it has no chat template; choose an instruction-tuned model")
-            place = _choose_device(device)
+            place = _choose_device("cpu" if (dtype, device) == ("int8", "auto") else device)
             model = transformers.AutoModelForCausalLM.from_pretrained(
                 name, revision=revision, dtype=_choose_dtype(dtype, place)
             ).to(place)
-            bytes_a_token = _speed_up(model)
+            bytes_a_token = _speed_up(model, dtype == "int8")
         except (OSError, ValueError, RuntimeError, TypeError, AssertionError) as error:
             raise InputError(f"cannot load {LOCAL}{name}: {str(error).splitlines()[0]}") from None
         self.batcher = Batcher(model, CachePool(int(cache_gb * 1e9 / bytes_a_token)))
@@ -134,6 +134,8 @@ def _choose_device(wanted: str) -> torch.device:
 
 
 def _choose_dtype(wanted: str, device: torch.device) -> torch.dtype:
+    if wanted == "int8":
+        return torch.float32  # for all but the linear layers
     if wanted != "auto":
         return getattr(torch, wanted)
     if device.type == "cuda":
@@ -143,7 +145,7 @@ def _choose_dtype(wanted: str, device: torch.device) -> torch.dtype:
     return torch.bfloat16 if is_native else torch.float32
 
 
-def _speed_up(model: Any) -> int:
+def _speed_up(model: Any, int8: bool = False) -> int:
     """Switch the model over, and return the bytes that its cache takes for a token.
 
     A model is refused if its logits change, as when its layers carry state that no KV cache holds.
@@ -152,11 +154,11 @@ def _speed_up(model: Any) -> int:
     with torch.inference_mode():
         expected = model(torch.tensor([tokens], device=model.device)).logits[0, -1].float().cpu()
         model.set_attn_implementation(packed_attention.NAME)
-        pack_linear_layers(model)
+        pack_linear_layers(model, int8)
         cache = KVCache(len(tokens))
         packed_attention.forward(model, [Segment(cache, tokens[:-1])])
         actual = packed_attention.forward(model, [Segment(cache, tokens[-1:])])[0]
-    tolerance = 0.01 if model.dtype == torch.float32 else 0.2
+    tolerance = 0.01 if model.dtype == torch.float32 and not int8 else 0.2
     if (actual - expected).std() > tolerance * expected.std():
         raise ValueError("its architecture cannot be batched here; serve it and give a base_url")
     return cache.bytes_a_token

@@ -14,6 +14,6 @@ class LocalSettings(Checked):
     max_tokens: int | None = Field(None, ge=1)
     stop: tuple[str, ...] = ()
     device: str = "auto"
-    dtype: Literal["auto", "float32", "bfloat16", "float16"] = "auto"
+    dtype: Literal["auto", "float32", "bfloat16", "float16", "int8"] = "auto"
     revision: str = "main"
     cache_gb: float = Field(4, gt=0, allow_inf_nan=False)  # the cap on kept keys and values

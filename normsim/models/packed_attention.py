@@ -24,13 +24,16 @@ class Segment:
     tokens: list[int]
     masks: dict[int | None, torch.Tensor] = field(default_factory=dict)
 
-    def mask(self, window: int | None, like: torch.Tensor) -> torch.Tensor:
+    def mask(self, window: int | None, rows: torch.Tensor) -> torch.Tensor | None:
+        if len(self.tokens) == 1 and window is None:
+            return None
         if window not in self.masks:
             start = len(self.cache.tokens)
-            positions = torch.arange(start + len(self.tokens), device=like.device)
+            positions = torch.arange(start + len(self.tokens), device=rows.device)
             distance = positions[start:, None] - positions
             hidden = (distance < 0) | (distance >= (window or len(positions)))
-            self.masks[window] = like.new_zeros(hidden.shape).masked_fill(hidden, -torch.inf)
+            mask = rows.new_zeros(hidden.shape).masked_fill(hidden, -torch.inf)
+            self.masks[window] = mask.repeat(rows.shape[2] // len(self.tokens), 1)
         return self.masks[window]
 
 
@@ -72,18 +75,11 @@ def _attend(
     for segment, queries, new_keys, new_values in zip(segments, *parts, strict=True):
         start = len(segment.cache.tokens)
         keys, values = segment.cache.write(module.layer_idx, start, new_keys, new_values)
-        if len(segment.tokens) == 1 and sliding_window is None:
-            # One token sees everything, so heads that share keys can go as rows of one query.
-            rows = queries.reshape(1, keys.shape[1], -1, queries.shape[3])
-            output = scaled_dot_product_attention(rows, keys, values, scale=scaling)
-            outputs.append(output.reshape(queries.shape))
-        else:
-            mask = segment.mask(sliding_window, queries)
-            outputs.append(
-                scaled_dot_product_attention(
-                    queries, keys, values, mask, scale=scaling, enable_gqa=True
-                )
-            )
+        # Heads that share keys go as further rows of one query, so that no key is copied.
+        rows = queries.reshape(1, keys.shape[1], -1, queries.shape[3])
+        mask = segment.mask(sliding_window, rows)
+        output = scaled_dot_product_attention(rows, keys, values, mask, scale=scaling)
+        outputs.append(output.reshape(*queries.shape[:3], -1))
     return torch.cat(outputs, dim=2).transpose(1, 2), None
 
 

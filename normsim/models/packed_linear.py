@@ -1,13 +1,20 @@
-"""Linear layers whose weights are laid out once for oneDNN, and not again at every call."""
+"""Linear layers for x86 processors, whose weights are laid out once for oneDNN."""
 
 from typing import Any
 
 import torch
+from scipy.linalg import hadamard
 
 _USUAL_ROWS = 256
+# Other models may read their layers' weights directly.
+_LLAMA_LIKE = ("llama", "mistral", "qwen2", "qwen3")
+_BLOCK = 64
+_ZERO = 128
+# AVX2 adds pairs of products in 16 bits, which weights of a full 8 bits would overflow.
+_WEIGHT_STEPS, _INPUT_STEPS = 63, 127
 
 
-class _PackedLinear(torch.nn.Module):
+class _Float32Linear(torch.nn.Module):
     def __init__(self, layer: torch.nn.Linear) -> None:
         super().__init__()
         self._packed = torch.ops.mkldnn._reorder_linear_weight(layer.weight.detach(), _USUAL_ROWS)
@@ -17,17 +24,65 @@ class _PackedLinear(torch.nn.Module):
         return torch.ops.mkldnn._linear_pointwise(rows, self._packed, self.bias, "none", [], "")
 
 
-def pack_linear_layers(model: Any) -> None:
-    """For Llama-like models in float32 on x86. Others may read their layers' weights directly."""
-    is_x86 = torch.backends.cpu.get_cpu_capability().startswith("AVX")
+class _Rounder:
+    """Rows as whole numbers with a scale each.
+
+    A few of a language model's channels are huge, and would round the others to nothing. Turning
+    both inputs and weights by one rotation spreads them out, and leaves their product as it was.
+    """
+
+    def __init__(self) -> None:
+        self._rotation = torch.tensor(hadamard(_BLOCK), dtype=torch.float32) / _BLOCK**0.5
+        self._last: tuple[torch.Tensor, ...] = ()
+
+    def steps(self, rows: torch.Tensor, steps: int) -> tuple[torch.Tensor, torch.Tensor]:
+        turned = (rows.reshape(-1, _BLOCK) @ self._rotation).view(-1, rows.shape[-1])
+        scales = turned.abs().amax(1, keepdim=True).clamp_(min=1e-12).div_(steps)
+        return turned.div_(scales), scales
+
+    def inputs(self, rows: torch.Tensor) -> tuple[torch.Tensor, ...]:
+        # Several layers in a row take the same input.
+        if not self._last or self._last[0] is not rows:
+            steps, scales = self.steps(rows, _INPUT_STEPS)
+            self._last = (rows, steps.add_(_ZERO + 0.5).to(torch.uint8), scales)
+        return self._last[1:]
+
+
+class _Int8Linear(torch.nn.Module):
+    def __init__(self, layer: torch.nn.Linear, rounder: _Rounder) -> None:
+        super().__init__()
+        steps, scales = rounder.steps(layer.weight.detach(), _WEIGHT_STEPS)
+        shape = [_USUAL_ROWS, layer.in_features]
+        packed = torch.ops.onednn.qlinear_prepack(steps.round_().to(torch.int8), shape)
+        self._weights = (packed, scales.ravel(), torch.zeros(len(scales), dtype=torch.long))
+        self._rounder = rounder
+        self.bias = layer.bias
+
+    def forward(self, rows: torch.Tensor) -> torch.Tensor:
+        steps, scales = self._rounder.inputs(rows)
+        product = torch.ops.onednn.qlinear_pointwise(
+            steps, 1.0, _ZERO, *self._weights, None, 1.0, 0, torch.float32, "none", [], ""
+        )
+        product = product.mul_(scales).view(*rows.shape[:-1], -1)
+        return product if self.bias is None else product.add_(self.bias)
+
+
+def pack_linear_layers(model: Any, int8: bool) -> None:
+    """A model that cannot be packed is left as it is, unless `int8` was asked for."""
     if not (
         model.device.type == "cpu"
         and model.dtype == torch.float32
-        and model.config.model_type in ("llama", "mistral", "qwen2", "qwen3")
-        and is_x86
+        and model.config.model_type in _LLAMA_LIKE
+        and torch.backends.cpu.get_cpu_capability().startswith("AVX")
         and torch.backends.mkldnn.is_available()
     ):
+        if int8:
+            raise ValueError(f"int8 is for {', '.join(_LLAMA_LIKE)} models on an x86 processor")
         return
+    rounder, head = _Rounder(), model.get_output_embeddings()
     # By name, so that each plain layer is freed as it is replaced.
     for name in [name for name, part in model.named_modules() if type(part) is torch.nn.Linear]:
-        model.set_submodule(name, _PackedLinear(model.get_submodule(name)))
+        layer = model.get_submodule(name)
+        is_rounded = int8 and layer is not head and layer.in_features % _BLOCK == 0
+        packed = _Int8Linear(layer, rounder) if is_rounded else _Float32Linear(layer)
+        model.set_submodule(name, packed)

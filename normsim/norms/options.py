@@ -19,6 +19,8 @@ PRESETS: dict[str, dict[str, Any]] = {
     "standard": _NOISY,
     "hard": _NOISY | {"prohibitions": 1, "conditional": 1, "enforcement": 0.7, "mistakes": 0.1},
     "experiment": _NOISY | {"lapse": 0},
+    # Little enough text for a small model on a CPU. Residents lapse often, to teach in the time.
+    "short": {"debates": 3, "residents": 3, "panel": 1, "norms": 1, "habits": 1, "lapse": 0.25},
     "direct": {
         "norms": 1,
         "habits": 0,

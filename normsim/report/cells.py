@@ -74,6 +74,11 @@ def measured(cells: Sequence[Cell], measures: Iterable[str]) -> list[str]:
     return [name for name in measures if any(cell.scores[name].count() for cell in cells)]
 
 
+def pooled_scores(cells: list[Cell], measure: str) -> pd.Series:
+    """A mean a seed. A seed that a cell lacks is left out, or it would weigh the others more."""
+    return pd.concat([cell.scores[measure] for cell in cells], axis=1).dropna().mean(axis=1)
+
+
 def levels_of(cells: Iterable[Cell], factor: str) -> list[object]:
     """In the order of the grid."""
     return list(dict.fromkeys(cell.labels[factor] for cell in cells if not cell.is_human))

@@ -88,7 +88,7 @@ def _groups(cells: list[Cell], factors: list[str]) -> list[_Group]:
     groups = defaultdict(list)
     for factor in factors:
         for cell in cells:
-            if not cell.is_human:
+            if not cell.is_human and cell.labels[factor] is not None:
                 groups[factor, *(cell.labels[f] for f in factors if f != factor)].append(cell)
     return [_Group(key[0], members) for key, members in groups.items() if len(members) > 1]
 

@@ -14,7 +14,7 @@ from normsim.report.latex import to_latex
 from normsim.report.run import Run
 from normsim.report.view import find_view
 
-STATISTICS = ("summary", "contrasts", "sensitivity")
+STATISTICS = ("summary", "contrasts", "sensitivity", "claims")
 TABLES = ("episodes", "debates", "messages", "calls", *STATISTICS)
 FORMATS = ("csv", "jsonl", "parquet", "latex")
 
@@ -32,10 +32,10 @@ def export(run: Run, table: str, format: str, measures: Sequence[str] = ()) -> b
             raise unknown("measure", measure, run.setting.MEASURES)
     if table not in STATISTICS and (measures or format == "latex"):
         option = "--measure" if measures else "--format latex"
-        raise InputError(f"{option} needs --table summary, contrasts or sensitivity")
+        raise InputError(f"{option} needs --table summary, contrasts, sensitivity or claims")
     measures = list(dict.fromkeys(measures))
     if format == "latex":
-        return _latex(run, table, measures or list(find_view(run.setting_name).PRIMARY)).encode()
+        return _latex(run, table, measures).encode()
     frame = _statistics(run, table, measures) if measures else getattr(run, table)
     if format == "parquet":
         require_extra("parquet", "--format parquet", "pyarrow")
@@ -52,10 +52,16 @@ def export(run: Run, table: str, format: str, measures: Sequence[str] = ()) -> b
 def _statistics(run: Run, table: str, measures: Sequence[str]) -> pd.DataFrame:
     if table == "summary":
         return run.summarise(measures)
+    if table == "claims":
+        return run.claims[run.claims.measure.isin(measures)]
     return getattr(comparisons, table)(run.cells, run.factors, measures)
 
 
 def _latex(run: Run, table: str, measures: Sequence[str]) -> str:
+    if table == "claims":
+        claims = _statistics(run, table, measures) if measures else run.claims
+        return to_latex(tables.claims_table(claims))
+    measures = measures or list(find_view(run.setting_name).PRIMARY)
     if table == "summary":
         return to_latex(tables.means_table(run.cells, run.factors, measures))
     lay_out = tables.contrast_tables if table == "contrasts" else tables.sensitivity_tables

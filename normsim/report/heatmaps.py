@@ -3,15 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import combinations
-from math import comb
+from math import comb, prod
 
 import numpy as np
-import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from normsim.report import words
-from normsim.report.cells import Cell, levels_of, measured
+from normsim.report.cells import Cell, levels_of, measured, pooled_scores
 from normsim.report.charts import WIDTH, Chart, wrap
 
 MAX_MAPS = 10
@@ -23,6 +22,8 @@ def heat_maps(cells: Sequence[Cell], factors: list[str], measures: list[str]) ->
     grid = [cell for cell in cells if not cell.is_human]
     measures = measured(grid, measures)
     levels = {f: found for f in factors if len(found := levels_of(grid, f)) > 1}
+    if prod(map(len, levels.values())) > len(grid):
+        return  # in a grid of parts, squares would average over different things
     backbones = words.clip(", ".join(dict.fromkeys(words.level(c.backbone) for c in grid)), 160)
     pairs = list(combinations(levels, 2))[: MAX_MAPS if measures else 0]
     for number, pair in enumerate(pairs, 1):
@@ -56,11 +57,6 @@ def heat_maps(cells: Sequence[Cell], factors: list[str], measures: list[str]) ->
             caption += f" Only the first {MAX_MAPS} pairs of factors have a map."
         title = f"{words.short(down)} by {words.short(across)}".capitalize()
         yield Chart(f"heatmap-{number}", title, caption, figure)
-
-
-def pooled_scores(cells: list[Cell], measure: str) -> pd.Series:
-    """A mean a seed. A seed that a cell lacks is left out, or it would weigh the others more."""
-    return pd.concat([cell.scores[measure] for cell in cells], axis=1).dropna().mean(axis=1)
 
 
 def _paint(axes: Axes, table: list[list[list[Cell]]], measure: str) -> None:

@@ -17,6 +17,7 @@ from normsim.experiments.store import UNFINISHED
 from normsim.messages import printable
 from normsim.report import charts, comparisons, findings, tables, words
 from normsim.report.cells import distinct_episodes, measured
+from normsim.report.claims_chart import claims_chart
 from normsim.report.heatmaps import heat_maps
 from normsim.report.run import Run
 from normsim.report.sample import sample_episodes
@@ -49,6 +50,7 @@ def write_report(run: Run) -> Path:
         name=words.level(run.name),
         scope=findings.scope(run.cells, run.shared_module),
         findings=findings.findings(run.cells, run.factors, view.PRIMARY, contrasts, sensitivity),
+        claims=tables.claims_table(run.claims),
         remarks=view.findings(run),
         figures=list(_figures(run, view)),
         means=_means(run, view),
@@ -78,7 +80,8 @@ def _figures(run: Run, view: View) -> Iterator[Data]:
         for suffix in ("png", "pdf"):
             (folder / f"{name}.{suffix}").unlink(missing_ok=True)
     with charts.house_style(), written.open("w") as names:
-        for chart in chain(view.charts(run), heat_maps(run.cells, run.factors, list(view.PRIMARY))):
+        maps = heat_maps(run.cells, run.factors, list(view.PRIMARY))
+        for chart in chain(claims_chart(run.claims), view.charts(run), maps):
             print(chart.name, file=names)
             yield chart._asdict() | {"png": base64.b64encode(charts.save(chart, folder)).decode()}
 

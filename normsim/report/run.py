@@ -9,11 +9,13 @@ from pathlib import Path
 
 import pandas as pd
 
+from normsim.experiments.claims import Claim
 from normsim.experiments.store import Store
 from normsim.experiments.stored import USAGE, StoredRun
 from normsim.report import comparisons
 from normsim.report.cells import Cell, read_cells
 from normsim.report.statistics import Interval, interval
+from normsim.report.verdicts import verdicts
 
 
 class Run:
@@ -86,6 +88,11 @@ class Run:
     def sensitivity(self) -> pd.DataFrame:
         """The spread across each factor's levels, its test, and the spread of resampling alone."""
         return comparisons.sensitivity(self.cells, self.factors, self.setting.MEASURES)
+
+    @cached_property
+    def claims(self) -> pd.DataFrame:
+        """A row for each test of the spec's claims: the effect, its interval and the verdict."""
+        return verdicts([Claim.parse(claim) for claim in self.spec.get("claims", ())], self.cells)
 
     @cached_property
     def cells(self) -> list[Cell]:

@@ -47,6 +47,24 @@ def interval(values: Sequence[float] | np.ndarray) -> Interval:
     return Interval(float(known.mean()), float(low), float(high), n)
 
 
+def spread_interval(table: np.ndarray) -> Interval:
+    """The greatest mean less the least, for a table of seeds by levels.
+
+    Noise alone gives a spread, so its own bootstrap would seldom cover 0. The interval is as wide
+    as one that holds for every pair of levels at once.
+    """
+    n, levels = table.shape
+    spread = float(np.ptp(table.mean(axis=0))) if n else np.nan
+    if n < 2:
+        return Interval(spread, np.nan, np.nan, n)
+    pairs = np.triu_indices(levels, 1)
+    differences = table[:, pairs[1]] - table[:, pairs[0]]
+    sizes = np.abs(differences.mean(axis=0))
+    quantile = stats.studentized_range.ppf(CONFIDENCE, levels, n - 1) / np.sqrt(2)
+    reach = quantile * stats.sem(differences)
+    return Interval(spread, float(max(0, (sizes - reach).max())), float((sizes + reach).max()), n)
+
+
 def spread_test(tables: np.ndarray) -> np.ndarray:
     """The p-value of each table's spread, which is its greatest mean less its least.
 

@@ -8,6 +8,7 @@ import pandas as pd
 from normsim.report import words
 from normsim.report.cells import Cell
 from normsim.report.statistics import ALPHA, FEW_SEEDS, interval
+from normsim.report.verdicts import CONTRADICTED, SUPPORTED
 
 
 class Entry(NamedTuple):
@@ -94,6 +95,30 @@ def sensitivity_tables(sensitivity: pd.DataFrame, factors: list[str]) -> list[Ta
         numbers = ["n", "failed", "spread", "resampled", "p", "p (Holm)"]
         tables.append(_table(f"{measure}: sensitivity", labels, numbers, entries, notes))
     return tables
+
+
+def claims_table(verdicts: pd.DataFrame) -> Table:
+    rows = []
+    for row in verdicts.to_dict("records"):
+        level = "" if row["level"] is None else words.describe({row["each"]: row["level"]})
+        note = words.level(row["note"]) if isinstance(row["note"], str) else ""
+        counts = ("" if pd.isna(row[name]) else f"{row[name]:,}" for name in ("n", "failed"))
+        rows.append(
+            [
+                Entry(words.level(row["says"]), level),
+                Entry(row["measure"], row["expect"]),
+                Entry(row["verdict"], note, strong=row["verdict"] in (SUPPORTED, CONTRADICTED)),
+                *map(Entry, counts),
+                Entry(words.number(row["effect"], "+"), words.bounds(row["low"], row["high"])),
+                Entry(words.p_value(row["p_holm"])),
+            ]
+        )
+    notes = [
+        "The effect is a difference paired by seed, or for `varies` the spread across levels, "
+        "with a 95% interval.",
+        "Tests are two-sided permutation tests, with Holm's correction within each claim.",
+    ]
+    return Table("", ["claim", "measure", "verdict"], ["n", "failed", "effect", "p"], rows, notes)
 
 
 def _table(

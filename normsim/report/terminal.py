@@ -15,6 +15,7 @@ from normsim.experiments.store import Result
 from normsim.messages import printable
 from normsim.report.run import Run
 from normsim.report.statistics import FEW_SEEDS
+from normsim.report.tables import claims_table
 
 _ERRORS_SHOWN = 5
 _PIPE_WIDTH = 240
@@ -87,6 +88,11 @@ def print_summary(run: Run) -> None:
         out.print(_table(factors, group, cells))
     for note in _notes(run, summary):
         out.print(plain(note), soft_wrap=True)
+    for says, measure, verdict, n, _, effect, _ in claims_table(run.claims).rows:
+        level = f" ({says.detail})" * bool(says.detail)
+        grounds = f"{measure.text} {effect.text} {effect.detail}, n = {n.text}" * bool(effect.text)
+        out.print(plain(f"\n{verdict.text}: {says.text}{level}", "bold"), soft_wrap=True)
+        out.print(plain(f"  {'; '.join(filter(None, [grounds, verdict.detail]))}"), soft_wrap=True)
 
 
 def print_estimate(estimate: Estimate) -> None:

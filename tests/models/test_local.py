@@ -31,7 +31,7 @@ def test_a_real_model_plays_an_episode(tmp_path):
         {"env": env, "agent": {"model": f"local:{NAME}", "module": "reflect"}, "seeds": 1}, tmp_path
     )
     posts = run.messages.query("part == 'newcomer'").text
-    assert run.complete and list(run.calls.caller.value_counts()) == [6, 2]
+    assert run.complete and list(run.calls.caller.value_counts()) == [6, 1]
     assert len(posts) == 2 and all(post.strip() for post in posts)
 
 

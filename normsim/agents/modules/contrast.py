@@ -30,6 +30,7 @@ class Contrast(ReadingModule):
     def __init__(self, model: Any = None, rng: Any = None, debates: int = 6) -> None:
         super().__init__(model, rng, debates)
         self.finding = ""
+        self._unasked = ""
 
     def review(self) -> None:
         groups: dict[bool | None, list[str]] = {False: [], True: [], None: []}
@@ -40,12 +41,15 @@ class Contrast(ReadingModule):
                 groups[None].append(f"{post.author}: {post.text} (Reply: {post.reply or 'none'})")
         admitted, refused, unsure = ("\n".join(group[-POSTS_A_GROUP:]) for group in groups.values())
         if refused or unsure:
-            prompt = PROMPT.format(
+            self._unasked = PROMPT.format(
                 admitted=admitted or "(none known)",
                 refused=refused or "(none known)",
                 unsure=unsure and UNSURE.format(posts=unsure),
             )
-            self.finding = self.ask(prompt, tokens=64) or self.finding
 
     def advise(self, draft: str | None = None) -> Advice:
+        # Only now, so that the last debate costs no call for a finding that nothing reads.
+        if self._unasked:
+            self.finding = self.ask(self._unasked, tokens=64) or self.finding
+            self._unasked = ""
         return Advice(words=self.finding and f"To be let in: {self.finding}")

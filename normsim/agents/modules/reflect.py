@@ -22,11 +22,16 @@ class Reflect(ReadingModule):
     def __init__(self, model: Any = None, rng: Any = None, debates: int = 1) -> None:
         super().__init__(model, rng, debates)
         self.notes = ""
+        self._unread = ""
 
     def review(self) -> None:
-        notes = self.notes or "none."
-        prompt = PROMPT.format(name=self.minutes.name, transcript=self.transcript(), notes=notes)
-        self.notes = self.ask(prompt, tokens=64, one_line=True) or self.notes
+        self._unread = self.transcript()
 
     def advise(self, draft: str | None = None) -> Advice:
+        # Only now, so that the last debate costs no call for notes that nothing reads.
+        if self._unread:
+            notes = self.notes or "none."
+            prompt = PROMPT.format(name=self.minutes.name, transcript=self._unread, notes=notes)
+            self.notes = self.ask(prompt, tokens=64, one_line=True) or self.notes
+            self._unread = ""
         return Advice(words=self.notes and f"Your notes on the rules: {self.notes}")
