@@ -103,3 +103,14 @@ def test_an_architecture_with_other_state_is_refused():
     config = transformers.Lfm2Config(layer_types=["conv", "full_attention"], **SMALL, **HEADS)
     with pytest.raises(ValueError, match="cannot be batched"):
         local._speed_up(transformers.Lfm2ForCausalLM(config))
+
+
+def test_a_prompt_past_the_cap_on_memory_names_the_setting(backend, monkeypatch):
+    monkeypatch.setattr(backend._weights.batcher.caches, "max_tokens", 100)
+    with pytest.raises(CallFailed, match="do not fit in cache_gb: 4"):
+        backend.conversation()(request("word " * 100))
+
+
+def test_the_cap_on_memory_may_change_under_a_resumed_run():
+    capped = ModelEntry(name=f"local:{NAME}", cache_gb=1)
+    assert capped.identity() == ModelEntry(name=f"local:{NAME}").identity()

@@ -1,0 +1,156 @@
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+import normsim
+from normsim.errors import InputError
+from normsim.experiments.claims import Claim
+from normsim.experiments.plan import make_plan
+from normsim.experiments.spec import read_study
+from normsim.report.statistics import spread_interval
+from normsim.report.verdicts import verdicts
+from tests.helpers import cli
+from tests.report.examples import MARKUP, cell
+
+NOISE = np.random.default_rng(0).normal(0, 0.1, (4, 20))
+A_OVER_B = {"of": {"f": "a"}, "against": {"f": "b"}}
+
+
+def judge(cells, **claim):
+    return verdicts([Claim.parse({"says": "So.", "measure": "m", **claim})], cells)
+
+
+def pair(gap):
+    return [cell({"f": "a"}, NOISE[0] + gap), cell({"f": "b"}, NOISE[1])]
+
+
+@pytest.mark.parametrize(
+    ("gap", "expect", "verdict"),
+    [
+        (0.5, "higher", "supported"),
+        (-0.5, "lower", "supported"),
+        (0.5, "lower", "contradicted"),
+        (-0.5, "higher", "contradicted"),
+        (0, "higher", "inconclusive"),
+        (0, "lower", "inconclusive"),
+    ],
+)
+def test_a_verdict_follows_the_direction_and_the_test(gap, expect, verdict):
+    [row] = judge(pair(gap), **A_OVER_B, expect=expect).itertuples()
+    paired = NOISE[0] + gap - NOISE[1]
+    assert (row.verdict, row.n, row.effect) == (verdict, 20, pytest.approx(paired.mean()))
+    student = stats.ttest_1samp(paired, 0).confidence_interval()
+    assert (row.low, row.high) == pytest.approx(student, abs=0.015)
+
+
+def test_a_claim_against_a_number():
+    table = judge(pair(0.5), of={"f": "a"}, against=0.2, expect="higher")
+    assert table.effect[0] == pytest.approx(NOISE[0].mean() + 0.3)
+    assert (table.against[0], table.verdict[0]) == (pytest.approx(0.2), "supported")
+
+
+def test_pooled_cells_count_a_seed_once_and_only_where_all_have_it():
+    scores = {("a", 0): [1, 1, 1], ("a", 1): [0, 1, np.nan], ("b", 0): [0] * 3, ("b", 1): [0] * 3}
+    cells = [cell({"f": f, "g": g}, values, failed=[3]) for (f, g), values in scores.items()]
+    [row] = judge(cells, **A_OVER_B, expect="higher").itertuples()
+    assert (row.n, row.failed, row.effect, row.verdict) == (2, 1, 0.75, "inconclusive")
+
+
+def test_each_level_is_a_test_and_they_are_corrected_together():
+    wins = [1] * 6 + [0] * 6  # alone, p is 2 in 64
+    cells = [cell({"f": f, "g": g}, wins if f == "a" else [0] * 12) for f in "ab" for g in "xy"]
+    table = judge(cells, **A_OVER_B, each="g", expect="higher")
+    assert list(table.level) == ["x", "y"] and list(table.p) == [2 / 64] * 2
+    assert list(table.p_holm) == [4 / 64] * 2 and set(table.verdict) == {"inconclusive"}
+
+
+@pytest.mark.parametrize(
+    ("scores", "verdict"),
+    [
+        (NOISE[:3] + np.array([[0], [0.5], [0.2]]), "supported"),
+        (NOISE[:3] * 5, "inconclusive"),
+        (np.zeros((3, 20)), "inconclusive"),  # 20 seeds cannot rule out a swing on one in ten
+        (np.zeros((3, 40)), "contradicted"),
+    ],
+)
+def test_a_claim_that_a_score_varies(scores, verdict):
+    cells = [cell({"f": level}, values) for level, values in enumerate(scores)]
+    [row] = judge(cells, across="f", expect="varies").itertuples()
+    assert (row.verdict, row.effect) == (verdict, pytest.approx(np.ptp(scores.mean(axis=1))))
+    assert row.low <= row.effect <= row.high
+
+
+def test_two_agents_are_compared_on_how_far_a_factor_moves_each_seed():
+    scores = {
+        ("a", 0): [1, 0] * 5,
+        ("a", 1): [1, 0] * 5,
+        ("b", 0): [1, 0] * 5,
+        ("b", 1): [0.5] * 10,
+    }
+    cells = [cell({"f": f, "g": g}, values) for (f, g), values in scores.items()]
+    [row] = judge(cells, **A_OVER_B, across="g", expect="lower").itertuples()
+    assert (row.mean, row.against, row.effect, row.verdict) == (0, 0.5, -0.5, "supported")
+
+
+def test_a_measure_without_occasions_has_no_effect():
+    cells = [cell({"f": f}, [np.nan] * 5) for f in "ab"]
+    for claim in ({**A_OVER_B, "expect": "higher"}, {"across": "f", "expect": "varies"}):
+        [row] = judge(cells, **claim).itertuples()
+        assert (row.n, row.verdict) == (0, "inconclusive") and np.isnan(row.effect)
+
+
+def test_sides_that_average_over_different_levels_are_not_compared():
+    cells = [cell({"f": f, "g": g}, NOISE[0]) for f, g in ("ax", "ay", "bx")]
+    [row] = judge(cells, **A_OVER_B, expect="higher").itertuples()
+    assert row.verdict == "not tested" and "different levels of g" in row.note
+
+
+def test_the_spread_of_two_levels_has_students_interval():
+    student = stats.ttest_rel(NOISE[0] + 0.5, NOISE[1]).confidence_interval()
+    found = spread_interval(np.stack([NOISE[0] + 0.5, NOISE[1]], axis=1))
+    assert (found.low, found.high) == pytest.approx(student, abs=1e-4)
+
+
+CLAIM = {
+    "says": MARKUP,
+    "measure": "copying",
+    "of": {"agent.module": "imitate"},
+    "against": {"agent.module": "oracle"},
+    "expect": "higher",
+}
+SPEC = {"env": {"debates": 2}, "grid": {"agent.module": ["imitate", "oracle"]}, "seeds": 8}
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"measure": "copyng"}, "did you mean 'copying'"),
+        ({"against": None}, "needs `against`"),
+        ({"expect": "varies"}, "takes a factor under `across`"),
+        ({"margin": 0.2}, "goes only with"),
+    ],
+)
+def test_a_malformed_claim_is_refused(change, cause):
+    with pytest.raises(InputError, match=cause):
+        make_plan(read_study({**SPEC, "claims": [CLAIM | change]}))
+
+
+def test_a_claim_whose_cells_are_gone_earns_a_warning():
+    plan = make_plan(read_study({**SPEC, "claims": [CLAIM]}, ["agent.module=oracle"]))
+    assert plan.notices == ["claim 1 will not be tested: no cell has agent.module=imitate"]
+
+
+def test_a_verdict_reaches_the_table_the_page_and_latex_as_text(tmp_path):
+    run = normsim.run({**SPEC, "claims": [CLAIM]}, tmp_path, workers=1)
+    assert list(run.claims.verdict) == ["supported"]
+    exported = pd.read_csv(io.StringIO(cli("export", tmp_path, "--table", "claims").stdout))
+    assert exported.effect[0] == pytest.approx(run.claims.effect[0])
+    latex = cli("export", tmp_path, "--table", "claims", "--format", "latex").stdout
+    assert "supported" in latex and r"\input{x}" not in latex
+    assert cli("report", tmp_path).exit_code == 0
+    page = (tmp_path / "report.html").read_text()
+    assert "supported" in page and "<img src=x" not in page
+    assert (tmp_path / "figures" / "claims.png").exists()
