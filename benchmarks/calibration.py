@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from normsim.report.statistics import ALPHA, interval, spread_test
+from normsim.report.statistics import ALPHA, interval, spread_interval, spread_test
 
 TRIALS = 4_000
 
@@ -39,12 +39,20 @@ def size(draw: Draw, seeds: int, levels: int, trials: int) -> float:
     return float(np.mean(spread_test(tables) <= ALPHA))
 
 
+def spread_coverage(draw: Draw, seeds: int, levels: int, trials: int) -> float:
+    """With the levels' true means evenly spaced over 0.1."""
+    tables = draw(np.random.default_rng(3), (trials, seeds, levels)) + np.linspace(0, 0.1, levels)
+    found = map(spread_interval, tables)
+    return float(np.mean([i.low - 1e-9 <= 0.1 <= i.high + 1e-9 for i in found]))
+
+
 def main() -> None:
     print(f"20 seeds, {TRIALS:,} trials")
-    print("| scores | means covered | differences covered | rejected, 2 levels | 5 levels |")
-    print("|---|---|---|---|---|")
+    print("| scores | means covered | differences | spreads of 5 | rejected, 2 levels | 5 levels |")
+    print("|---|---|---|---|---|---|")
     for name, (draw, truth) in SCORES.items():
         shares = [coverage(draw, truth, 20, TRIALS, paired) for paired in (False, True)]
+        shares.append(spread_coverage(draw, 20, 5, TRIALS))
         shares += [size(draw, 20, levels, TRIALS) for levels in (2, 5)]
         print(f"| {name} | {' | '.join(f'{share:.1%}' for share in shares)} |", flush=True)
 

@@ -1,6 +1,7 @@
 """Statistics over seeds."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -60,9 +61,13 @@ def spread_interval(table: np.ndarray) -> Interval:
     pairs = np.triu_indices(levels, 1)
     differences = table[:, pairs[1]] - table[:, pairs[0]]
     sizes = np.abs(differences.mean(axis=0))
-    quantile = stats.studentized_range.ppf(CONFIDENCE, levels, n - 1) / np.sqrt(2)
-    reach = quantile * stats.sem(differences)
+    reach = _tukey_quantile(levels, n) * stats.sem(differences)
     return Interval(spread, float(max(0, (sizes - reach).max())), float((sizes + reach).max()), n)
+
+
+@cache  # SciPy integrates numerically for it
+def _tukey_quantile(levels: int, seeds: int) -> float:
+    return float(stats.studentized_range.ppf(CONFIDENCE, levels, seeds - 1) / np.sqrt(2))
 
 
 def spread_test(tables: np.ndarray) -> np.ndarray:
