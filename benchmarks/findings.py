@@ -13,7 +13,7 @@ from normsim.experiments.spec import read_study
 STUDIES = ("baseline", "paraphrase", "sensitivity", "attribution", "penalty")
 PUBLISHED = Path("docs/findings")
 # So that three models' caches fit in memory together.
-CACHE_GB = {"small": 0.7, "medium": 2.5, "large": 4}
+CACHE_GB = {"small": 0.5, "medium": 1.5, "large": 3}
 
 
 def normsim(*arguments: str, **streams: object) -> None:

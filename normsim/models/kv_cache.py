@@ -1,7 +1,9 @@
 """Keys and values that are kept from call to call, and shared, within a cap on their memory."""
 
+import mmap
 from dataclasses import dataclass, field
 from itertools import count
+from math import prod
 from weakref import WeakKeyDictionary
 
 import torch
@@ -27,7 +29,7 @@ class KVCache:
         """Put in keys and values from position `start`, and return all up to their end."""
         _, heads, added, width = keys.shape
         if layer not in self.layers:
-            self.layers[layer] = keys.new_empty(2, 1, heads, self.capacity, width)
+            self.layers[layer] = _allocate(keys, (2, 1, heads, self.capacity, width))
         buffer, end = self.layers[layer], start + added
         buffer[0, :, :, start:end] = keys
         buffer[1, :, :, start:end] = values
@@ -43,6 +45,14 @@ class KVCache:
     @property
     def bytes_a_token(self) -> int:
         return sum(buffer.nbytes for buffer in self.layers.values()) // self.capacity
+
+
+def _allocate(like: torch.Tensor, shape: tuple[int, ...]) -> torch.Tensor:
+    if like.device.type != "cpu":
+        return like.new_empty(shape)
+    # Straight from the system: malloc keeps freed buffers of odd sizes, far past the cap.
+    pages = mmap.mmap(-1, prod(shape) * like.itemsize, access=mmap.ACCESS_COPY)
+    return torch.frombuffer(pages, dtype=like.dtype).view(shape)
 
 
 @dataclass(eq=False)
