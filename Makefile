@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint benchmarks
+.PHONY: demo test lint wheel benchmarks
 
 demo: .venv/installed
 	$(BIN)/normsim run quickstart
@@ -15,11 +15,17 @@ lint: .venv/installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+wheel:
+	PYTHON=$(PYTHON) .ci/wheel
+
 benchmarks: .venv/installed
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[benchmarks]"
 	$(BIN)/python -m benchmarks.text_environment
 	$(BIN)/python -m benchmarks.calls
 	$(BIN)/python -m benchmarks.scale
+	$(BIN)/python -m benchmarks.local_model
+	$(BIN)/python -m benchmarks.symbolic
+	$(BIN)/python -m benchmarks.population
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

@@ -181,7 +181,8 @@ def show(
             heading = found.heading() | {"backbone": found.backbone}
             if found.participant:
                 heading["participant"] = found.participant
-            typer.echo(printable(", ".join(f"{key}: {value}" for key, value in heading.items())))
+            told = (f"{key}: {value}" for key, value in heading.items() if value is not None)
+            typer.echo(printable(", ".join(told)))
             if found.status != "ok":
                 _end(f"it failed: {found.error}" if found.error else "it has not run", INCOMPLETE)
             find_view(stored.meta["setting"]).print_episode(
