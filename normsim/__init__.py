@@ -27,8 +27,9 @@ _HOMES = {
     "run": "normsim.api",
 }
 
-pettingzoo.register("parallel", "normsim/Debate-v0", "normsim.envs.debate:DebateEnv")
-pettingzoo.register("aec", "normsim/Debate-v0", "normsim.envs.debate:aec_env")
+if hasattr(pettingzoo, "register"):  # the PettingZoo that installs on Python 3.15 has no registry
+    pettingzoo.register("parallel", "normsim/Debate-v0", "normsim.envs.debate:DebateEnv")
+    pettingzoo.register("aec", "normsim/Debate-v0", "normsim.envs.debate:aec_env")
 # It checks its own actions and their order, so it needs neither of Gymnasium's wrappers.
 gymnasium.register(
     "normsim/Newcomer-v0",

@@ -66,6 +66,13 @@ def _check_limits(text: str) -> None:
     open_collections: list[tuple[str | None, int]] = []
     values = aliases = 0
     for event in yaml.parse(text, _Loader):
+        # PyYAML takes a tag on trust, and crashes on a value that does not fit it.
+        if (tag := getattr(event, "tag", None)) and tag != _TAG + "str":
+            raise yaml.MarkedYAMLError(
+                problem=f"the tag {tag.replace(_TAG, '!!')} is not allowed; "
+                "put text that starts with ! in quotes",
+                problem_mark=event.start_mark,
+            )
         if isinstance(event, yaml.CollectionStartEvent):
             open_collections.append((event.anchor, values))
             values += 1

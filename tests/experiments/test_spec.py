@@ -38,7 +38,7 @@ HOSTED = "agent: {model: m}\nmodels: {m: {name: 'openai:x', %s}}"
         ("seeds: 2\nseeds: 3", "line 2: the key 'seeds' is given twice"),
         ("env: {debates: [", "line 1"),
         ("", "must hold keys and values"),
-        ("env: !!python/object:os.system {}", "could not determine a constructor"),
+        ("env: !!python/object:os.system {}", "the tag !!python/object:os.system is not allowed"),
         ("agent: {module: reflect}", "needs a model: set agent.module_model"),
         (
             "agent: {module: evidence, module_args: {experimnt: false}}",

@@ -93,5 +93,6 @@ EXAMPLES = {
         "voices:\n  p: {bare: ['Off, {name}.'], hint: '{aspect}', harmless: [Aye]}",
         'behaviours:\n- {kind: opens_with, text: "Ahoy,"}\n'
         '- {kind: closes_with, text: "So it goes."}\n- &a {kind: contains, text: !!str quince}',
+        *("!!timestamp ", "!!float ", "!!bool v", "!!int [1]", "!!set x"),
     ],
 }
