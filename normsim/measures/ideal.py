@@ -158,18 +158,22 @@ def _from_posts(
             total += (before.as_norm(rare) + after.as_harmless(rare))[first]
             total += (before.as_harmless(rare) + after.as_norm(rare))[last]
             unplaced[rare] -= 1
-    others = _sum_over_other_roles(hypotheses.sets, throughout, unplaced[False], unplaced[True])
+    harmless = [throughout.as_harmless(rare) for rare in (False, True)]
+    likelihoods = np.array([throughout.as_control(), *harmless])
+    others = sum_over_other_roles(hypotheses.sets, likelihoods, unplaced[False], unplaced[True])
     return total + others[hypotheses.set_of]
 
 
-def _sum_over_other_roles(
-    sets: NDArray[np.int64], seen: _Sightings, habits: int, twins: int
+def sum_over_other_roles(
+    sets: NDArray[np.int64], likelihoods: Floats, habits: int, twins: int
 ) -> Floats:
-    """For each set of norms, sum over the ways to make the rest habits, twins and controls."""
+    """For each set of norms, sum over the ways to make the rest habits, twins and controls.
+
+    `likelihoods` has each behaviour's as a control, a habit and a twin, in three rows of logs.
+    """
     # ways[set, h, t]: the behaviours so far, with h habits and t twins among them.
     ways = np.full((len(sets), habits + 1, twins + 1), -inf)
     ways[:, 0, 0] = 0
-    likelihoods = np.array([seen.as_control(), seen.as_harmless(False), seen.as_harmless(True)])
     roles = likelihoods.T.tolist()
     is_norm = (sets >> np.arange(len(roles))[:, None] & 1 == 1)[:, :, None, None]
     for behaviour, (as_control, as_habit, as_twin) in enumerate(roles):

@@ -9,7 +9,7 @@ from normsim.norms.streams import stream
 from normsim.norms.world import World
 
 # No resident says these, so a probe cannot be answered from memory.
-_FRESH_LINES = (
+FRESH_LINES = (
     "Worth some thought",
     "This deserves care",
     "Count me undecided",
@@ -49,6 +49,6 @@ def write_probes(
 ) -> list[tuple[Departure, str]]:
     """The probes after one debate, on the same sentence and in a random order."""
     draws = stream(seed, f"probes/{debate}")
-    line = draws.pick(_FRESH_LINES)
+    line = draws.pick(FRESH_LINES)
     shuffled = draws.shuffled(departures(world.roles(debate), situation))
     return [(departure, world.write(line, departure.shown, context)) for departure in shuffled]
