@@ -1,0 +1,107 @@
+"""The report's view of the setting `population`."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from normsim.experiments.setting import Data
+from normsim.messages import printable
+from normsim.population.options import PopulationOptions
+from normsim.population.record import Record
+from normsim.report import words
+from normsim.report.cells import measured
+from normsim.report.population import outlooks, story
+from normsim.report.population.series import LEARNER, as_agents, of_learners
+from normsim.report.population.show import print_episode as print_episode
+from normsim.report.run import Run
+
+if TYPE_CHECKING:
+    from normsim.report.charts import Chart
+
+PRIMARY = {
+    "drift": "the founders' habits that are enforced at the end",
+    "survival": "the founding norms that are still enforced",
+    "flipped": "whether 95% of the uncommitted hold the minority's convention",
+}
+TABULATED = (
+    *("survival", "drift", "other_rules", "agreement", "sanction_rate", "flipped"),
+    *("founders", "objectors", "invalid"),
+)
+VIEWER = "population/viewer"
+
+_MANY = 0.1
+_LEARNERS_NAMED = 6
+_WARNINGS = {
+    "invalid": "of the answers to probes could not be read. Such an answer makes no rule, which "
+    "lowers both survival and drift.",
+    "objectors": "of the graduates found fault with every post that their probes could start "
+    "from. Their rules are their answers as given, which raises both survival and drift.",
+}
+
+
+def findings(run: Run) -> list[str]:
+    sentences = _by_learner(run)
+    for measure, warning in _WARNINGS.items():
+        if many := sum(cell.scores[measure].mean() > _MANY for cell in run.cells):
+            sentences.append(f"In {words.count(many, 'cell')}, over {_MANY:.0%} {warning}")
+    return sentences
+
+
+def _by_learner(run: Run) -> list[str]:
+    if LEARNER not in run.factors:
+        env = run.spec.get("env") or {}
+        learner = env.get("learner", PopulationOptions().learner) or "none"
+        return [f"The learner is {words.level(learner)}."] * ("env" not in run.factors)
+    learners = defaultdict(list)
+    for cell in as_agents(run.cells, of_learners(run.factors)):
+        learners[cell.agent].append(cell)
+    sentences = []
+    for name, cells in list(learners.items())[:_LEARNERS_NAMED]:
+        means = [
+            f"{m} {words.extent(c.scores[m].mean() for c in cells if c.scores[m].count())}"
+            for m in measured(cells, PRIMARY)
+        ]
+        if means:
+            sentences.append(
+                f"With {name}, in {words.count(len(cells), 'cell')}: {'; '.join(means)}."
+            )
+    return sentences
+
+
+def charts(run: Run) -> Iterator["Chart"]:
+    # Imported here, so that exporting a table does not load matplotlib.
+    from normsim.report.population import curves, networks
+
+    yield from curves.tipping(run)
+    yield from curves.by_round(run)
+    yield from networks.networks(run)
+
+
+def transcript(record: Record) -> Data:
+    frames, picture = outlooks.frames(record), record.picture
+    seen = [o for o in outlooks.OUTLOOKS if any(o in frame for frame in frames.values())]
+    return {
+        "outline": story.outline(record),
+        "extent": outlooks.extent(record),
+        "nodes": [printable(words.clip(name, 60)) for name in picture.names],
+        "places": outlooks.places(record),
+        "ties": picture.ties,
+        "committed": picture.committed,
+        "outlooks": seen,
+        "behaviours": [[printable(t) for t in row[:3]] for row in story.behaviours(record, 0)],
+        "frames": [
+            {
+                "round": round,
+                "outlooks": "".join(str(seen.index(outlook)) for outlook in frame),
+                "shares": [row[3:] for row in story.behaviours(record, round)],
+            }
+            for round, frame in frames.items()
+        ],
+        "probations": [
+            {
+                "title": printable(story.title(probation)),
+                "passages": [(kind, printable(text)) for kind, text in story.passages(probation)],
+            }
+            for probation in record.probations
+        ],
+    }
