@@ -3,9 +3,9 @@
 import csv
 import re
 import warnings
-from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
+from unicodedata import normalize
 from xml.etree.ElementTree import ParseError
 
 import networkx as nx
@@ -25,6 +25,7 @@ _HEADERS = (
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?", re.IGNORECASE)
 # A comment, a spreadsheet's note of its separator, or the data that NetworkX writes after an edge.
 _NO_EDGE = re.compile(r"^\s*[#%].*|^sep=.$|\s#\s.*|[\s,;]\{.*\}\s*$")
+_MISSING = re.compile(r"n/?a|nan|null|#n/a|#[a-z/0]+[!?]", re.IGNORECASE)
 
 
 class GraphFile(NamedTuple):
@@ -38,7 +39,7 @@ class _Row(NamedTuple):
 
 
 def read_graph(path: Path) -> GraphFile:
-    text = read_text(path, "the graph", MAX_BYTES)
+    text = normalize("NFC", read_text(path, "the graph", MAX_BYTES))
     is_xml = path.suffix.lower() in (".graphml", ".xml") or text.lstrip().startswith("<")
     try:
         if not text.strip():
@@ -57,7 +58,7 @@ def read_graph(path: Path) -> GraphFile:
     # Sorted, so that neither the format nor the order of the lines changes what a seed gives.
     names = sorted(graph, key=lambda name: (len(name), name.casefold(), name))
     numbered = nx.relabel_nodes(graph, {name: node for node, name in enumerate(names)})
-    notices += _lookalikes(names)
+    notices += _lookalikes(names) + _strays(names) + ([] if is_xml else _doubt_comments(text))
     return GraphFile(Network.of(numbered, names), [f"{path.name}: {text}" for text in notices])
 
 
@@ -139,21 +140,39 @@ def _doubt_first(rows: list[_Row], graph: nx.Graph) -> list[str]:
     words = {name for name in graph if not _NUMBER.fullmatch(name)}
     if words and words <= set(rows[0].cells):
         raise _refusal(rows[0], "has words where the other lines have numbers")
-    doubt = f"line {rows[0].line} is read as an edge; if it is a header, start it with #"
+    doubt = f"line {rows[0].line} is read as an edge; if it is a header, start it with '# '"
     return [doubt] * bool(words)
 
 
-def _lookalikes(names: Iterable[str]) -> list[str]:
-    seen: dict[str, str] = {}
+def _doubt_comments(text: str) -> list[str]:
+    """A hashtag, or a spreadsheet's #N/A, looks like the start of a comment."""
+    for number, line in enumerate(text.splitlines(), 1):
+        if re.match(r"\s*#\w", line):
+            return [f"line {number} is skipped as a comment; quote a name that starts with #"]
+    return []
+
+
+def _lookalikes(names: list[str]) -> list[str]:
+    seen: dict[str | float, str] = {}
     for name in names:
-        other = seen.setdefault(re.sub(r"^0+(?=\d)|[.,]0+$", "", name.casefold()), name)
-        if other != name:
+        plain = "".join(filter(str.isprintable, normalize("NFKC", name))).casefold().strip(" .")
+        key = float(plain.replace(",", ".")) if _NUMBER.fullmatch(plain) else plain
+        if isinstance(key, float) and abs(key) >= 2**53:  # long ids would round together
+            key = plain
+        if (other := seen.setdefault(key, name)) != name:
             return [f"{other!r:.40} and {name!r:.40} are read as two members"]
     return []
+
+
+def _strays(names: list[str]) -> list[str]:
+    """Every edge with a missing end would meet in one false member."""
+    words = [name for name in names if not _NUMBER.fullmatch(name)]
+    strays = words if 2 * len(words) < len(names) else list(filter(_MISSING.fullmatch, words))
+    return [f"{name!r:.40} is read as a member, not as a missing value" for name in strays[:1]]
 
 
 def _refusal(row: _Row, fault: str) -> InputError:
     return InputError(
         f"line {row.line}, {' '.join(row.cells)!r:.60}, {fault}. An edge list has two nodes a "
-        "line; start a title with #, and head the columns source and target"
+        "line; start a title with '# ', and head the columns source and target"
     )
