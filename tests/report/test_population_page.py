@@ -1,5 +1,7 @@
 import json
 
+import networkx as nx
+import numpy as np
 import pytest
 
 import normsim
@@ -45,6 +47,15 @@ def test_the_colours_follow_the_beliefs():
     }
     assert names(50, learner="imitator", turnover=0.3) == {"every norm, and a habit", "newcomer"}
     assert "both conventions" in names(2, learner="naming", committed=0.2)
+
+
+def test_isolated_nodes_do_not_shrink_the_rest_of_the_picture(tmp_path):
+    graph = nx.karate_club_graph()
+    graph.add_nodes_from([34, 35])
+    nx.write_graphml(graph, tmp_path / "club.graphml")
+    places = np.array(outlooks.places(play(graph=str(tmp_path / "club.graphml"), rounds=1)))
+    assert len(places) == 36 and abs(places).max() <= 1
+    assert np.ptp(places[:34], axis=0).max() > 1
 
 
 def test_a_large_population_takes_little_of_the_page():

@@ -35,7 +35,7 @@ def networks(run: Run) -> Iterator[Chart]:
             rounds = sorted({record.options.rounds * step // _STEPS for step in range(_STEPS + 1)})
             for axes, round in zip(row.subplots(1, len(rounds)), rounds, strict=True):
                 _draw(axes, record, frames[round])
-                axes.set_title(f"round {round:,}", size=7, color=GREY, pad=1)
+                axes.set_title(f"round {round:,}", size=7, color=GREY, pad=3)
                 seen.update(frames[round])
             has_committed |= bool(record.picture.committed)
             name = f"{words.with_backbone(cell.labels, cell.backbone)}, seed {episode.seed}"

@@ -1,6 +1,8 @@
 """Beliefs as a reader gets them: a few kinds with a colour each, and a place for each node."""
 
+from cmath import rect
 from functools import lru_cache
+from math import pi, sqrt
 from typing import NamedTuple
 
 import networkx as nx
@@ -10,6 +12,9 @@ from normsim.population.options import CONVENTIONS
 from normsim.population.record import Record, shared
 
 Places = list[tuple[float, float]]
+
+_GOLDEN_ANGLE = pi * (3 - sqrt(5))
+_PULL = 0.15
 
 
 class Outlook(NamedTuple):
@@ -71,8 +76,14 @@ def _lay_out(size: int, ties: tuple[tuple[int, int], ...]) -> Places:
     graph = nx.empty_graph(size)
     graph.add_edges_from(ties)
     if ties:
-        found = nx.spring_layout(graph, pos=nx.circular_layout(graph), seed=0)
+        start = nx.circular_layout(graph)
+        # Faint ties to a hidden hub, or separate components fly apart and shrink to dots.
+        if not nx.is_connected(graph):
+            graph.add_weighted_edges_from((size, node, _PULL) for node in range(size))
+            start[size] = (0, 0)
+        found = nx.spring_layout(graph, pos=start, seed=0)
     else:
-        side = int((size - 1) ** 0.5) + 1
-        found = nx.rescale_layout_dict({n: (n % side * 1.0, -(n // side)) for n in graph})
-    return [(round(float(found[n][0]), 3), round(float(found[n][1]), 3)) for n in graph]
+        # A sunflower's seeds, which fill a disc evenly.
+        spots = [rect(sqrt((node + 0.5) / size), node * _GOLDEN_ANGLE) for node in graph]
+        found = {node: (spot.real, spot.imag) for node, spot in enumerate(spots)}
+    return [(round(float(found[n][0]), 3), round(float(found[n][1]), 3)) for n in range(size)]
