@@ -11,6 +11,7 @@ from normsim.agents.agent import ModularAgent
 from normsim.agents.modules import module_names
 from normsim.envs.setup import Setup
 from normsim.errors import InputError, unknown
+from normsim.experiments.debate import cell as debate_cell
 from normsim.experiments.debate.cell import SCRIPTED, AgentOptions, DebateCell
 from normsim.experiments.population.notices import inert
 from normsim.experiments.setting import Connect, Data
@@ -93,7 +94,9 @@ class PopulationCell:
             identity = self._agents.identity()
             agent, models = identity["agent"], identity["models"]
             agent.pop("module", None)
-        return {"revision": REVISION, "env": env, "agent": agent, "models": models}
+        # Worlds, modules and prompts are the debate's, so a change in them counts here too.
+        revision = [REVISION, debate_cell.REVISION]
+        return {"revision": revision, "env": env, "agent": agent, "models": models}
 
     def notices(self) -> list[str]:
         size = self._file.network.size if self._file else self._options.members
