@@ -15,4 +15,4 @@ env:
   style: position
   lapse: 0.2
 agent: {model: local}
-seeds: 6
+seeds: 4
