@@ -50,7 +50,7 @@ def findings(run: Run) -> list[str]:
 def _by_learner(run: Run) -> list[str]:
     if LEARNER not in run.factors:
         env = run.spec.get("env") or {}
-        learner = env.get("learner", PopulationOptions().learner) or "none"
+        learner = env.get("learner", PopulationOptions.model_fields["learner"].default) or "none"
         return [f"The learner is {words.level(learner)}."] * ("env" not in run.factors)
     learners = defaultdict(list)
     for cell in as_agents(run.cells, of_learners(run.factors)):
