@@ -20,6 +20,7 @@ _LAPSES_A_DRAW = 4096
 
 
 class Debater(Member):
+    __slots__ = ("floors", "learner", "manner", "model", "repertoire", "unique_id")
     model: "Debates"
 
     def __init__(self, model: "Debates", node: int, rules: Rules | None, committed: bool) -> None:
@@ -52,6 +53,8 @@ class Debater(Member):
         floor.sanctioned = model.judge(rules, floor.shown)
         self.learner.hear(floor)
         self.floors.append(floor)
+        if len(self.floors) == model.options.probation:
+            model.due.append(self)
         model.tally.newcomer_posts += 1
         model.tally.newcomer_sanctions += floor.sanctioned[-1]
 
@@ -71,7 +74,7 @@ class Debater(Member):
 
     def _settle(self, rules: Rules, habits: int) -> None:
         founding = self.model.founding
-        self.rules = rules
+        self.rules = self.model.beliefs.setdefault(rules, rules)
         self.manner = (habits | rules.required) & ~rules.forbidden
         # A lapse omits a part of one's manner, or shows what the founders showed only by a lapse.
         self.repertoire = self.manner | founding.norms.forbidden | founding.habits.forbidden
@@ -94,6 +97,8 @@ class Debates(Population[Debater]):
         self.make_learner = make_learner
         self.chairs = stream(seed, "chairs")
         self.lapses = _draw_lapses(seed, len(world.behaviours), debate.lapse)
+        self.beliefs: dict[Rules, Rules] = {}  # one copy of each, for all who hold it
+        self.due: list[Debater] = []  # to graduate at the end of this round
         self._debate = debate
         self._guests = stream(seed, "guests")
         self._gate = stream(seed, "gate")
@@ -109,9 +114,9 @@ class Debates(Population[Debater]):
         # one another, and a large population stays in the processor's cache.
         for member in self.members:
             member.host()
-        for member in self.members:
-            if len(member.floors) == self.options.probation:
-                member.graduate()
+        for member in self.due:
+            member.graduate()
+        self.due.clear()
 
     def invite(self, host: Debater) -> list[Debater]:
         """Up to `residents` of the host's resident neighbours, in a random order."""

@@ -13,6 +13,10 @@ __all__ = ["Agent", "Model", "release"]
 
 
 def release(model: Model) -> None:
-    """Let a finished model be freed: Mesa 3.3 keeps each in a table of the class `Agent`."""
+    """Free a finished model at once, since the collector may never come for it between runs.
+
+    Mesa 3.3 keeps each in a table of the class `Agent`, and ties it to itself through `step`.
+    """
     model.remove_all_agents()
     getattr(Agent, "_ids", {}).pop(model, None)
+    vars(model).clear()

@@ -20,7 +20,10 @@ class Network:
 
     @classmethod
     def of(cls, graph: nx.Graph, names: list[str] | None = None) -> "Network":
-        return cls(len(graph), [sorted(set(graph[n]) - {n}) for n in range(len(graph))], names)
+        """Empties the graph, which its cached views would otherwise keep alive."""
+        neighbours = [sorted(set(graph[n]) - {n}) for n in range(len(graph))]
+        graph.clear()
+        return cls(len(neighbours), neighbours, names)
 
     def name(self, node: int) -> str:
         return self.names[node] if self.names else str(node)

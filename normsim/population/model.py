@@ -68,7 +68,7 @@ class Population(Model, Generic[M]):
     def _turn_over(self) -> None:
         members, neighbours = self.members, self.network.neighbours
         draw, turnover = self._departures.random, self.options.turnover
-        residents = sum([member.rules is not None for member in members])
+        residents = sum([m.rules is not None for m in members]) if neighbours is None else 0
         for node, member in enumerate(members):
             if draw() >= turnover or member.committed or member.rules is None:
                 continue

@@ -30,8 +30,12 @@ class Recorder:
 
     def count(self, everyone: Sequence[Member], tally: Tally) -> None:
         """Take the census that ends a round. `everyone` is by node."""
-        free = [member for member in everyone if not member.committed]
-        held = Counter([member.rules for member in free if member.rules is not None])
+        free, founders = [], 0
+        for member in everyone:
+            if not member.committed:
+                free.append(member.rules)
+                founders += member.is_founder
+        held = Counter([rules for rules in free if rules is not None])
         requiring, forbidding = ([0] * len(self._founding.behaviours) for _ in range(2))
         for rules, holders in held.items():
             for counts, mask in zip((requiring, forbidding), rules, strict=True):
@@ -44,7 +48,7 @@ class Recorder:
             Census(
                 residents=held.total(),
                 newcomers=len(free) - held.total(),
-                founders=sum([member.is_founder for member in free]),
+                founders=founders,
                 requiring=requiring,
                 forbidding=forbidding,
                 agreeing_pairs=sum(comb(holders, 2) for holders in held.values()),

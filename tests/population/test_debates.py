@@ -168,13 +168,20 @@ def test_the_record_does_not_grow_with_the_members():
     assert len(many.picture.names) == 200 and len(many.probations) == 4
 
 
-def test_a_finished_model_is_freed_even_if_it_failed():
-    finished, failed = model(), model()
+def test_a_finished_model_is_freed_without_the_collector():
+    finished = model()
     finished.play()
+    reference = weakref.ref(finished)
+    del finished
+    assert reference() is None
+
+
+def test_a_failed_model_is_freed():
+    failed = model()
     failed.meet = lambda: Rules()
     with pytest.raises(TypeError):
         failed.play()
-    references = [weakref.ref(finished), weakref.ref(failed)]
-    del finished, failed
+    reference = weakref.ref(failed)
+    del failed
     gc.collect()
-    assert [reference() for reference in references] == [None, None]
+    assert reference() is None
