@@ -40,7 +40,7 @@ def networks(run: Run) -> Iterator[Chart]:
             has_committed |= bool(record.picture.committed)
             name = f"{words.with_backbone(cell.labels, cell.backbone)}, seed {episode.seed}"
             title = "; ".join(filter(None, [name, outlooks.extent(record)]))
-            row.suptitle(wrap(title, 125), size=7.5, x=0.01, ha="left")
+            row.suptitle(wrap(title, 112), size=7.5, x=0.01, ha="left")
     keys = [_key(*outlook) for outlook in outlooks.OUTLOOKS if outlook in seen]
     keys += [_key("committed", "white", "s")] * has_committed
     figure.legend(handles=keys, loc="outside upper center", ncols=4)
