@@ -5,7 +5,7 @@ import os
 import platform
 from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from importlib.metadata import PackageNotFoundError, version
 from itertools import islice
 from pathlib import Path
@@ -56,7 +56,7 @@ def execute(
         with _choose_pool(plan, waiting, accounts, workers, scheduler, debug) as pool:
             _store_plan(plan, store)
             progress.start(plan.size - len(waiting), plan.size)
-            with _settled_heap():
+            with _settled_heap() if pool.makes_calls else nullcontext():
                 _drive(pool, iter(waiting), store, accounts, progress)
         return accounts.stopped
 
@@ -64,6 +64,7 @@ def execute(
 @contextmanager
 def _settled_heap() -> Iterator[None]:
     """Spare the collector the imported libraries: going through them stalls every thread."""
+    gc.collect()  # or the last run's garbage would be kept too
     gc.freeze()
     try:
         yield

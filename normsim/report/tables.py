@@ -114,7 +114,7 @@ def claims_table(verdicts: pd.DataFrame) -> Table:
             ]
         )
     notes = [
-        "The effect is a difference paired by seed, or for `varies` the spread across levels, "
+        "The effect is a difference paired by seed, or the spread across a factor's levels, "
         "with a 95% interval.",
         "Tests are two-sided permutation tests, with Holm's correction within each claim.",
     ]
