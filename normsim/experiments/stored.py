@@ -15,7 +15,7 @@ HUMAN = "human"
 
 def is_of_agent(factor: str) -> bool:
     """Whether a key of the grid says who plays, and not what they play."""
-    return factor.partition(".")[0] in ("agent", "models")
+    return factor.partition(".")[0] in ("agent", "models") or factor == "env.learner"
 
 
 class RunCell(NamedTuple):

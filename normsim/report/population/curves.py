@@ -9,11 +9,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from normsim.experiments.stored import StoredRun
+from normsim.experiments.stored import StoredRun, is_of_agent
 from normsim.report import words
 from normsim.report.cells import Cell
 from normsim.report.charts import MAX_SERIES, WIDTH, Chart, Layout, Series
-from normsim.report.population.series import as_agents, of_learners, thinned
+from normsim.report.population.series import as_agents, thinned
 from normsim.report.run import Run
 from normsim.report.statistics import Interval, interval
 
@@ -32,7 +32,7 @@ _CURVES = {
 
 
 def by_round(run: Run) -> Iterator[Chart]:
-    cells, factors = run.cells, of_learners(run.factors)
+    cells, factors = run.cells, list(filter(is_of_agent, run.factors))
     if run.factors and not factors:
         factors = run.factors[-1:]
         cells = thinned(cells, factors[0], MAX_SERIES)

@@ -3,15 +3,8 @@
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from normsim.experiments.stored import is_of_agent
 from normsim.report import words
 from normsim.report.cells import Cell, levels_of
-
-LEARNER = "env.learner"
-
-
-def of_learners(factors: Sequence[str]) -> list[str]:
-    return [factor for factor in factors if factor == LEARNER or is_of_agent(factor)]
 
 
 def as_agents(cells: Sequence[Cell], factors: Collection[str]) -> list[Cell]:

@@ -1,6 +1,5 @@
 """The report's view of the setting `population`."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -9,9 +8,7 @@ from normsim.messages import printable
 from normsim.population.options import PopulationOptions
 from normsim.population.record import Record
 from normsim.report import words
-from normsim.report.cells import measured
 from normsim.report.population import outlooks, story
-from normsim.report.population.series import LEARNER, as_agents, of_learners
 from normsim.report.population.show import print_episode as print_episode
 from normsim.report.run import Run
 
@@ -30,7 +27,6 @@ TABULATED = (
 VIEWER = "population/viewer"
 
 _MANY = 0.1
-_LEARNERS_NAMED = 6
 _WARNINGS = {
     "invalid": "of the answers to probes could not be read. Such an answer makes no rule, which "
     "lowers both survival and drift.",
@@ -40,32 +36,20 @@ _WARNINGS = {
 
 
 def findings(run: Run) -> list[str]:
-    sentences = _by_learner(run)
+    sentences = _shared_learner(run)
     for measure, warning in _WARNINGS.items():
         if many := sum(cell.scores[measure].mean() > _MANY for cell in run.cells):
             sentences.append(f"In {words.count(many, 'cell')}, over {_MANY:.0%} {warning}")
     return sentences
 
 
-def _by_learner(run: Run) -> list[str]:
-    if LEARNER not in run.factors:
-        env = run.spec.get("env") or {}
-        learner = env.get("learner", PopulationOptions.model_fields["learner"].default) or "none"
-        return [f"The learner is {words.level(learner)}."] * ("env" not in run.factors)
-    learners = defaultdict(list)
-    for cell in as_agents(run.cells, of_learners(run.factors)):
-        learners[cell.agent].append(cell)
-    sentences = []
-    for name, cells in list(learners.items())[:_LEARNERS_NAMED]:
-        means = [
-            f"{m} {words.extent(c.scores[m].mean() for c in cells if c.scores[m].count())}"
-            for m in measured(cells, PRIMARY)
-        ]
-        if means:
-            sentences.append(
-                f"With {name}, in {words.count(len(cells), 'cell')}: {'; '.join(means)}."
-            )
-    return sentences
+def _shared_learner(run: Run) -> list[str]:
+    """Where the grid has none, no table names it."""
+    if {"env", "env.learner"} & set(run.factors):
+        return []
+    env = run.spec.get("env") or {}
+    learner = env.get("learner", PopulationOptions.model_fields["learner"].default) or "none"
+    return [f"The learner is {words.level(learner)}."]
 
 
 def charts(run: Run) -> Iterator["Chart"]:
