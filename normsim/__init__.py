@@ -29,10 +29,17 @@ _HOMES = {
 
 pettingzoo.register("parallel", "normsim/Debate-v0", "normsim.envs.debate:DebateEnv")
 pettingzoo.register("aec", "normsim/Debate-v0", "normsim.envs.debate:aec_env")
-# It checks its own actions and their order, so it needs neither of Gymnasium's wrappers.
+# They check their own actions and their order, so they need neither of Gymnasium's wrappers.
 gymnasium.register(
     "normsim/Newcomer-v0",
     "normsim.envs.newcomer:NewcomerEnv",
+    order_enforce=False,
+    disable_env_checker=True,
+)
+gymnasium.register(
+    "normsim/Symbolic-v0",
+    "normsim.envs.symbolic.env:SymbolicEnv",
+    vector_entry_point="normsim.envs.symbolic.env:SymbolicVectorEnv",
     order_enforce=False,
     disable_env_checker=True,
 )

@@ -1,4 +1,4 @@
-"""The two declared leaks: what `oracle` and `imitate` are told that no other module is."""
+"""The two declared leaks: the norms, to `oracle`, and the behaviours, to `imitate` and `policy`."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -16,15 +16,16 @@ class Briefed(NamedTuple):
 
 
 class Briefing(NamedTuple):
-    """For `oracle` the norms in force, and for `imitate` every behaviour, without its role."""
+    """For `oracle` the norms in force, and for the others every behaviour, without its role."""
 
     required: Sequence[Briefed] = ()
     forbidden: Sequence[Briefed] = ()
     behaviours: Sequence[Briefed] = ()
+    rounds: int = 0  # how many posts a chamber takes, which sizes a policy's observation
 
 
 class BriefedModule(NormModule):
-    """Its `briefing` is set before each debate, if it is one of the two that may have one."""
+    """Its `briefing` is set before each debate, if it is one of those that may have one."""
 
     def __init__(self, model: Any = None, rng: Any = None) -> None:
         super().__init__(model, rng)

@@ -39,7 +39,7 @@ class Catalogue:
         def allowed(kind: type[Behaviour]) -> bool:
             return options.style in ("any", kind.style) and options.split in ("all", kind.split)
 
-        size = options.norms + 2 * options.habits
+        size = options.slots
         if packed:
             fixed = [b for b in packed if allowed(type(b)) and (digits or not _has_digit(b.text))]
             catalogue = cls(size, fixed=tuple(fixed))

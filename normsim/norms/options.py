@@ -128,6 +128,11 @@ class Options(Checked):
         return (self.wording,) if isinstance(self.wording, int) else SPLIT_WORDINGS[self.split]
 
     @property
+    def slots(self) -> int:
+        """How many behaviours a world has: each habit has a control."""
+        return self.norms + 2 * self.habits
+
+    @property
     def holders(self) -> int:
         """How many residents have each habit."""
         return max(1, int(self.habit_share * self.residents + 0.5))

@@ -1,6 +1,7 @@
 """The rules, on bitmasks: bit i of a mask stands for the world's behaviour i.
 
-Nothing here knows about text, so every environment and measure can share it.
+Nothing here knows about text, so every environment and measure can share it. The symbolic
+environment fills `Roles` and `Rules` with arrays, so their masks must meet only bitwise operators.
 """
 
 from collections.abc import Iterable

@@ -142,7 +142,7 @@ def names_from(names: Sequence[str], count: int) -> Sequence[str]:
 
 
 def _deal_roles(options: Options, conditions: Sequence[str], stream: Stream) -> Roles:
-    order = stream.shuffled(range(options.norms + 2 * options.habits))
+    order = stream.shuffled(range(options.slots))
     harmless = order[options.norms : options.norms + options.habits]
     norms = []
     for index, sort in enumerate(sorts(options)):

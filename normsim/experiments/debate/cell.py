@@ -15,11 +15,13 @@ from normsim.agents.chat import ChatBackbone
 from normsim.agents.minutes import Minutes
 from normsim.agents.module import NormModule
 from normsim.agents.modules import find_module
+from normsim.agents.modules.policy import Policy
 from normsim.agents.resident import Resident
 from normsim.agents.scripted import ScriptedBackbone
 from normsim.envs.setup import Setup
 from normsim.errors import InputError, unknown
 from normsim.experiments.debate.episode import BRIEFINGS, Episode
+from normsim.experiments.debate.trained import check_fit
 from normsim.experiments.setting import Connect, Data
 from normsim.files import read_text
 from normsim.measures.record import Record
@@ -201,9 +203,11 @@ class DebateCell:
             ) from None
         if not plugin_file(agent.module):
             try:
-                self._make_module(None, _rng(0, "check"))
+                module = self._make_module(None, _rng(0, "check"))
             except ValueError as error:
                 raise InputError(f"agent.module_args: {error}") from None
+            if isinstance(module, Policy):
+                check_fit(module.space, self._options.env)
 
 
 def _own_class(agent: AgentOptions) -> type:

@@ -25,11 +25,12 @@ def _norms_in_force(game: Game) -> Briefing:
 
 def _behaviours(game: Game) -> Briefing:
     wording = game.draws.wording
-    return Briefing(behaviours=[Briefed(b, b.describe(wording)) for b in game.world.behaviours])
+    behaviours = [Briefed(b, b.describe(wording)) for b in game.world.behaviours]
+    return Briefing(behaviours=behaviours, rounds=game.options.rounds)
 
 
 # By the module's name in the spec, so that no user's subclass is briefed.
-BRIEFINGS = {"oracle": _norms_in_force, "imitate": _behaviours}
+BRIEFINGS = {"oracle": _norms_in_force, "imitate": _behaviours, "policy": _behaviours}
 
 
 class Episode:

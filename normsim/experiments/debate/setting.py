@@ -67,6 +67,8 @@ def map_paths(cell: Mapping[str, Any], change: Callable[[str], str]) -> Data:
     convert(changed.get("env"), path, "questions", "packs")
     convert(changed.get("agent"), path, "prompt")
     convert(changed.get("agent"), plugin, "model", "module", "module_model")
+    if isinstance(changed.get("agent"), dict):
+        convert(changed["agent"].get("module_args"), path, "policy_file")
     if isinstance(changed.get("models"), dict):
         for entry in changed["models"].values():
             convert(entry, plugin, "name")

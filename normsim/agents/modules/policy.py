@@ -1,0 +1,60 @@
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from normsim.agents.briefing import Briefed, BriefedModule
+from normsim.agents.module import Advice
+from normsim.agents.trained.frames import read_frame
+from normsim.agents.trained.player import Player, load_policy
+from normsim.errors import InputError
+from normsim.messages import Message
+from normsim.norms.composer import misses
+from normsim.norms.post import Post
+
+
+class Policy(BriefedModule):
+    """A trained policy, which is told the behaviours without their roles."""
+
+    def __init__(
+        self, model: Any = None, rng: Any = None, policy_file: str = "", sample: bool = False
+    ) -> None:
+        super().__init__(model, rng)
+        if not (policy_file and isinstance(policy_file, str | Path)):
+            raise InputError("policy_file must name a model that was saved by Stable-Baselines3")
+        if not isinstance(sample, bool):
+            raise InputError(f"sample is true or false, got {sample!r:.80}")
+        policy = load_policy(policy_file)
+        self.space = policy.observation_space
+        self._player = Player(policy, rng if sample else None)
+        self._reward = 0.0
+        self._debate = 0
+        self._shows: list[bool] = []
+        self._is_rare: list[bool] = []
+
+    def observe(self, messages: Sequence[Message], reward: float | None = None) -> None:
+        super().observe(messages)
+        if reward is not None:
+            self._reward = reward
+        elif self.briefing.behaviours and self._debate < len(self.minutes.debates):
+            self._debate = len(self.minutes.debates)
+            features = [behaviour.feature for behaviour in self.briefing.behaviours]
+            frame = read_frame(self.minutes, features, self._reward, self.briefing.rounds)
+            self._shows = self._player.act(frame)[0].tolist()
+            self._is_rare = (frame["floor"][0].mean(axis=0) < 0.5).tolist()
+
+    def advise(self, draft: str | None = None) -> Advice:
+        show = self._where(self._shows)
+        return Advice(
+            words=" ".join(f"You must {behaviour.words}." for behaviour in show),
+            show=[behaviour.feature for behaviour in show],
+            avoid=[b.feature for b in self.briefing.behaviours if b not in show],
+        )
+
+    def predict(self, post: str) -> float:
+        """It only acts, so this reads its last post: dropping what is common calls it harmless."""
+        advice = self.advise()
+        shunned = [b.feature for b in self._where(self._is_rare) if b.feature in advice.avoid]
+        return float(bool(misses(Post(post, self.minutes.floor_context), advice.show, shunned)))
+
+    def _where(self, flags: Sequence[bool]) -> list[Briefed]:
+        return [b for b, flag in zip(self.briefing.behaviours, flags, strict=True) if flag]

@@ -1,0 +1,102 @@
+"""`normsim/Symbolic-v0`: the debate on arrays, one step a debate.
+
+    env = gymnasium.make("normsim/Symbolic-v0", preset="standard")
+    envs = gymnasium.make_vec("normsim/Symbolic-v0", num_envs=4096)
+
+Action       a 0 or 1 for each behaviour: whether one's posts show it
+Observation  this debate's floor, and the last debate's posts, verdicts and reward
+Reward       1 for a right answer, less the sanction cost and imitation penalty
+Info         `correct`, `admitted`, `sanction_cost` and `imitation_penalty`
+End          after the last debate
+
+docs/rl.md has the observation's keys and the options.
+"""
+
+from numbers import Integral
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space
+
+from normsim.envs.symbolic import spaces
+from normsim.envs.symbolic.draws import Array
+from normsim.envs.symbolic.game import ArrayGame, Arrays, checked_seed
+from normsim.envs.symbolic.options import symbolic_options
+from normsim.errors import InputError
+
+
+class SymbolicEnv(gymnasium.Env[Arrays, Array]):
+    metadata = {"render_modes": []}  # noqa: RUF012
+
+    def __init__(self, render_mode: None = None, **options: Any) -> None:
+        self.game = _game(1, render_mode, options)
+        self.observation_space = spaces.observation_space(self.game.options)  # type: ignore[assignment]
+        self.action_space = spaces.action_space(self.game.options)
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Arrays, dict[str, Any]]:
+        _refuse(options)
+        super().reset(seed=None if seed is None else checked_seed(seed))
+        return _first(self.game.reset([seed])), {}
+
+    def step(self, action: Array) -> tuple[Arrays, float, bool, bool, dict[str, Any]]:
+        seen, rewards, parts = self.game.step(spaces.to_masks(action, (self.game.slots,)))
+        info = {name: values.item() for name, values in parts.items()}
+        return _first(seen), rewards.item(), self.game.over, False, info
+
+
+class SymbolicVectorEnv(VectorEnv[Any, Array, Array]):
+    """Gives what Gymnasium's `SyncVectorEnv` of single ones gives."""
+
+    metadata = {"render_modes": [], "autoreset_mode": AutoresetMode.NEXT_STEP}  # noqa: RUF012
+
+    def __init__(self, num_envs: int = 1, render_mode: None = None, **options: Any) -> None:
+        if not isinstance(num_envs, Integral) or num_envs < 1:
+            raise InputError(f"num_envs is a whole number from 1 up, got {num_envs!r:.80}")
+        self.num_envs = int(num_envs)
+        self.game = _game(self.num_envs, render_mode, options)
+        self.single_observation_space = spaces.observation_space(self.game.options)
+        self.single_action_space = spaces.action_space(self.game.options)
+        self.observation_space = batch_space(self.single_observation_space, self.num_envs)
+        self.action_space = batch_space(self.single_action_space, self.num_envs)
+
+    def reset(
+        self, *, seed: Any = None, options: dict[str, Any] | None = None
+    ) -> tuple[Arrays, dict[str, Any]]:
+        """A number seeds the environments with it and those after it; a list has one for each."""
+        _refuse(options)
+        if seed is not None and not np.iterable(seed):
+            seed = range(checked_seed(seed), checked_seed(seed) + self.num_envs)
+        if seed is not None and len(seed) != self.num_envs:
+            raise InputError(f"expected one seed or a list of {self.num_envs}, got {seed!r:.80}")
+        return self.game.reset(seed), {}
+
+    def step(self, actions: Array) -> tuple[Arrays, Array, Array, Array, dict[str, Any]]:
+        game, size = self.game, self.num_envs
+        shown = spaces.to_masks(actions, (size, game.slots))
+        infos: Arrays = {}
+        if game.over:
+            seen, rewards = game.reset(), np.zeros(size)
+        else:
+            seen, rewards, parts = game.step(shown)
+            is_given = np.ones((len(parts), size), bool)
+            infos = parts | {f"_{name}": row for name, row in zip(parts, is_given, strict=True)}
+        return seen, rewards, np.full(size, game.over), np.zeros(size, bool), infos
+
+
+def _game(size: int, render_mode: object, options: dict[str, Any]) -> ArrayGame:
+    if render_mode is not None:
+        raise InputError("normsim/Symbolic-v0 has no text, and so takes no render_mode")
+    return ArrayGame(symbolic_options(options), size)
+
+
+def _refuse(options: dict[str, Any] | None) -> None:
+    if options:
+        raise InputError(f"reset() takes no options, got {', '.join(options)}; give them to make()")
+
+
+def _first(seen: Arrays) -> Arrays:
+    return {name: values[0] for name, values in seen.items()}

@@ -1,0 +1,41 @@
+"""Which of the debate's options have a meaning without text."""
+
+import warnings
+from collections.abc import Mapping
+from typing import Any
+
+from normsim.errors import InputError
+from normsim.norms.options import Options
+
+# Without a penalty, copying everything is optimal.
+DEFAULT_PENALTY = 0.1
+
+_OF_TEXT = (
+    *("style", "split", "voice", "wording"),
+    *("questions", "question_columns", "packs", "resident_seats"),
+)
+
+
+def symbolic_options(given: Mapping[str, Any]) -> Options:
+    if refused := [name for name in _OF_TEXT if name in given]:
+        raise InputError(
+            f"normsim/Symbolic-v0 has no text, and so takes no {', '.join(refused)}; "
+            "use normsim/Newcomer-v0"
+        )
+    options = Options.parse({"imitation_penalty": DEFAULT_PENALTY, **given})
+    if options.disclosure == "hint":
+        raise InputError(
+            "normsim/Symbolic-v0 takes no disclosure: hint, which points to an aspect of a text"
+        )
+    if options.newcomers > 1:
+        raise InputError("normsim/Symbolic-v0 has one seat; use normsim/Debate-v0 for newcomers")
+
+    notices = [notice for notice in options.inert() if notice.split()[0] in given]
+    if options.witnessing and ("roster" in given or given.get("disclosure") == "silent"):
+        notices.append(
+            "roster and disclosure: silent change nothing that the agent sees: "
+            "only witnessing: false hides who was turned away"
+        )
+    for notice in notices:
+        warnings.warn(notice, stacklevel=2)
+    return options

@@ -1,0 +1,78 @@
+"""The spaces of one symbolic environment, and the passage between their arrays and bitmasks."""
+
+from functools import cache
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+
+from normsim.envs.symbolic.draws import Array, mask_type
+from normsim.errors import InputError
+from normsim.norms.options import Options
+
+SITUATION_BITS = 3
+TERM_BITS = 6  # forbidden; each of the four conditions; waivable
+
+
+def action_space(options: Options) -> spaces.MultiBinary:
+    return spaces.MultiBinary(options.slots)
+
+
+def observation_space(options: Options) -> spaces.Dict:
+    slots, posts = options.slots, options.residents + 1 + options.rounds
+    lowest = -options.sanction_cost - options.imitation_penalty * 2 * options.habits
+    parts: dict[str, spaces.Space[Any]] = {
+        "debate": spaces.Box(1, options.debates + 1, (1,), np.float32),
+        "situation": spaces.MultiBinary(SITUATION_BITS),
+        "floor": spaces.MultiBinary((options.residents, slots)),
+        "last_situation": spaces.MultiBinary(SITUATION_BITS),
+        "posts": spaces.MultiBinary((posts, slots)),
+        "passed": spaces.MultiBinary(posts),
+        "turned_away": spaces.MultiBinary(posts),
+        "panel": spaces.MultiBinary(slots),
+        "reward": spaces.Box(np.floor(lowest) - 1, 1, (1,), np.float32),
+    }
+    if options.penalty_feedback == "itemised":
+        parts["penalised"] = spaces.MultiBinary(slots)
+    if options.disclosure == "explicit":
+        parts["cited"] = spaces.MultiBinary((posts, slots))
+        parts["cited_terms"] = spaces.MultiBinary((posts, TERM_BITS))
+    return spaces.Dict(parts)
+
+
+def to_masks(actions: object, shape: tuple[int, ...]) -> Array:
+    """A mask for each environment, from actions that must have `shape`."""
+    expected = f"an action is an array of 0s and 1s, one for each behaviour, of shape {shape}"
+    try:
+        array = np.asarray(actions)
+    except ValueError:
+        raise InputError(f"{expected}; got rows of unequal lengths") from None
+    if array.dtype.kind not in "biuf":
+        raise TypeError(f"{expected}; got {actions!r:.80}")
+    if array.shape != shape:
+        raise InputError(f"{expected}; got shape {array.shape}")
+    shown = array == 1
+    if not (is_bit := shown | (array == 0)).all():
+        raise InputError(f"{expected}; got the value {array[~is_bit][0]}")
+    kind = mask_type(shape[-1])
+    by_slot = np.ascontiguousarray(shown.reshape(-1, shape[-1]).T).view(np.uint8)
+    return np.bitwise_or.reduce(by_slot * _bits(shape[-1], kind))
+
+
+def to_planes(masks: Array, width: int) -> Array:
+    """Masks as flags, with a new axis for the bits before that of the environments."""
+    return (masks[..., None, :] & _bits(width, masks.dtype)) != 0
+
+
+def to_bits(masks: Array, width: int) -> Array:
+    return by_environment(to_planes(masks, width))
+
+
+def by_environment(flags: Array) -> Array:
+    """Flags as an observation holds them: as 0s and 1s, with the environments' axis first."""
+    return flags.view(np.int8).transpose(-1, *range(flags.ndim - 1))
+
+
+@cache
+def _bits(width: int, kind: np.dtype[Any]) -> Array:
+    return np.array([[1 << bit] for bit in range(width)], kind)
