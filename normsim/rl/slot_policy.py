@@ -1,4 +1,4 @@
-"""A policy whose weights are shared across slots, so that it treats every behaviour alike."""
+"""A policy whose weights are shared across slots: what it learns of one, it knows of all."""
 
 from typing import Any
 
@@ -13,15 +13,21 @@ from normsim.errors import InputError
 
 _WIDTH = 32  # of a slot's state
 _POST_WIDTH = 16
+_ORDER_WIDTH = 8
 _POST_FEATURES = 9
 _PASSES = 2
 
 
 class SlotPolicy(MultiInputActorCriticPolicy):
-    """For PPO or A2C, on the view "history" or "counts"."""
+    """For PPO or A2C, on the view "history" or "counts".
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
+    `first_logit` is how much the untrained policy leans to showing a behaviour. From even chances a
+    post seldom keeps three norms at once, and PPO can settle on showing nothing.
+    """
+
+    def __init__(self, *args: Any, first_logit: float = 0.0, **kwargs: Any) -> None:
         super().__init__(*args, features_extractor_class=_Slots, net_arch=[], **kwargs)
+        nn.init.constant_(self.features_extractor.logit.bias, first_logit)
 
     def _build(self, lr_schedule: Any) -> None:
         # The usual last layers would give each slot weights of its own.
@@ -77,17 +83,20 @@ class _Pass(nn.Module):
         if reads_posts:
             self.from_post = nn.Linear(_POST_FEATURES, _POST_WIDTH)
             self.to_post = nn.Linear(_WIDTH, _POST_WIDTH, bias=False)
-        self.update = nn.Linear(_WIDTH + 2 * _POST_WIDTH * reads_posts, _WIDTH)
+        self.update = nn.Linear(_WIDTH + _ORDER_WIDTH + 2 * _POST_WIDTH * reads_posts, _WIDTH)
         self.from_others = nn.Linear(_WIDTH, _WIDTH, bias=False)
+        self.to_later = nn.Linear(_WIDTH, _ORDER_WIDTH)
 
     def forward(self, slots: Tensor, posts: tuple[Tensor, Tensor, Tensor] | None) -> Tensor:
-        heard = slots
+        # Slots with the same past would all act alike, and an experiment has to single one out.
+        is_earlier = slots.new_ones(slots.shape[1], slots.shape[1]).tril(-1)
+        heard = [slots, (is_earlier @ self.to_later(slots).relu()).tanh()]
         if posts:
             features, omitted, shown = posts
             states = torch.baddbmm(self.from_post(features), omitted, self.to_post(slots)).relu()
-            heard = torch.cat([slots, *((by.mT @ states).log1p() for by in (omitted, shown))], 2)
+            heard += [(by.mT @ states).log1p() for by in (omitted, shown)]
         others = self.from_others(slots.mean(dim=1, keepdim=True))
-        return slots + (self.update(heard) + others).relu()
+        return slots + (self.update(torch.cat(heard, dim=2)) + others).relu()
 
 
 def _posts(seen: dict[str, Tensor]) -> tuple[Tensor, Tensor, Tensor]:

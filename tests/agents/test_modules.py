@@ -40,7 +40,10 @@ class Exits(normsim.NormModule):
 """
 
 
-@pytest.mark.parametrize("name", [*module_names(), f"{ROOT}/examples/tally_module.py:Tally"])
+# `policy` needs a trained model, and is checked in tests/rl.
+@pytest.mark.parametrize(
+    "name", [*sorted({*module_names()} - {"policy"}), f"{ROOT}/examples/tally_module.py:Tally"]
+)
 def test_every_module_keeps_the_contract(name):
     model = (
         FakeListChatModel(responses=["Yes, it is so.", "", "{x}"])

@@ -75,7 +75,7 @@ def _load_once(path: Path, digest: str) -> Any:
     except Exception as error:  # unpickling can raise anything
         raise InputError(
             f"{path} is not a model saved by Stable-Baselines3 that loads here "
-            f"({type(error).__name__}: {str(error):.120})"
+            f"({type(error).__name__}: {error!s:.120})"
         ) from None
     policy.set_training_mode(False)
     return policy

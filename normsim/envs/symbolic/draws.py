@@ -5,7 +5,7 @@ seed alone, and not on its neighbours, on actions or on the version of NumPy. In
 last axis counts the environments.
 """
 
-from math import ceil
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,8 +19,9 @@ Array = NDArray[Any]
 LEVELS = 1 << 16  # a debate's draws are whole numbers below this
 TOPIC, PRESIDING, URGENT = 1, 2, 4  # the bits of a situation
 
-_GOLDEN = 0x9E3779B97F4A7C15
-_COUNTERS_A_DEBATE = 1 << 20  # debate 0 is the deal of the world
+_GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+_COUNTERS_A_BLOCK = 1 << 20  # block 0 is the deal of the world
+_DEBATES_A_WORD = 4  # each takes 16 of its bits
 _SLOTS_A_TABLE = 10
 
 
@@ -37,19 +38,20 @@ def level(chance: float) -> int:
     return round(chance * LEVELS)
 
 
+@cache
 def mask_type(slots: int) -> np.dtype[Any]:
     return np.min_scalar_type((1 << slots) - 1)
 
 
 def key_after(keys: Array) -> Array:
     """A seed's first key, or the key of the episode after."""
-    return _mix(keys + np.uint64(_GOLDEN))
+    return _mix(keys + _GOLDEN)
 
 
-def words(keys: Array, debate: int, count: int) -> Array:
+def words(keys: Array, block: int, count: int) -> Array:
     """`count` rows of 64 random bits. No column holds a number twice."""
-    counters = np.arange(count, dtype=np.uint64) + np.uint64(debate * _COUNTERS_A_DEBATE + 2)
-    return _mix(keys + (counters * np.uint64(_GOLDEN))[:, None])
+    first = block * _COUNTERS_A_BLOCK + 2
+    return _mix(keys + np.arange(first, first + count, dtype=np.uint64)[:, None] * _GOLDEN)
 
 
 class Dealer:
@@ -65,9 +67,15 @@ class Dealer:
         ]
 
     def deal(self, keys: Array, debate: int) -> Draws:
+        """Call it for an episode's debates in order, from 1."""
         residents, lapses_start = self._options.residents, 2 + self._posts
         lapses_end = lapses_start + residents * len(self._tables)
-        draws = _short_draws(keys, debate, lapses_end + self._citations)
+        block, used = divmod(debate - 1, _DEBATES_A_WORD)
+        if not used:
+            self._words: Array = words(keys, 1 + block, lapses_end + self._citations)
+        else:
+            self._words >>= 16
+        draws = self._words.astype(np.uint16)
         situation = draws[0].astype(np.uint8) & (TOPIC | PRESIDING)
         if self._options.exceptions:
             situation |= (draws[0] < level(URGENT_SHARE)) * np.uint8(URGENT)
@@ -76,11 +84,6 @@ class Dealer:
         for table, more in zip(self._tables[1:], by_table[1:], strict=True):
             lapses |= table.take(more)
         return Draws(situation, draws[1], draws[2:lapses_start], lapses, draws[lapses_end:])
-
-
-def _short_draws(keys: Array, debate: int, count: int) -> Array:
-    quarters = words(keys, debate, ceil(count / 4)).astype("<u8", copy=False).view("<u2")
-    return quarters.reshape(-1, len(keys), 4).swapaxes(1, 2).reshape(-1, len(keys))[:count]
 
 
 def _lapse_table(slots: int, lapse: float) -> Array:

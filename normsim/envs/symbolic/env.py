@@ -58,6 +58,7 @@ class SymbolicVectorEnv(VectorEnv[Any, Array, Array]):
             raise InputError(f"num_envs is a whole number from 1 up, got {num_envs!r:.80}")
         self.num_envs = int(num_envs)
         self.game = _game(self.num_envs, render_mode, options)
+        self._everywhere = np.ones(self.num_envs, bool)
         self.single_observation_space = spaces.observation_space(self.game.options)
         self.single_action_space = spaces.action_space(self.game.options)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
@@ -82,8 +83,7 @@ class SymbolicVectorEnv(VectorEnv[Any, Array, Array]):
             seen, rewards = game.reset(), np.zeros(size)
         else:
             seen, rewards, parts = game.step(shown)
-            is_given = np.ones((len(parts), size), bool)
-            infos = parts | {f"_{name}": row for name, row in zip(parts, is_given, strict=True)}
+            infos = parts | {f"_{name}": self._everywhere.copy() for name in parts}
         return seen, rewards, np.full(size, game.over), np.zeros(size, bool), infos
 
 

@@ -15,7 +15,7 @@ from gymnasium.error import ResetNeeded
 from normsim.envs.symbolic import spaces
 from normsim.envs.symbolic.answers import GUESS, majority_accuracy
 from normsim.envs.symbolic.draws import LEVELS, TOPIC, Array, Dealer, key_after, level
-from normsim.envs.symbolic.spaces import SITUATION_BITS, TERM_BITS, by_environment, to_bits, to_planes
+from normsim.envs.symbolic.spaces import SITUATION_BITS, TERM_BITS, by_environment, to_bits
 from normsim.envs.symbolic.worlds import deal_worlds
 from normsim.errors import InputError
 from normsim.norms.options import Options
@@ -35,6 +35,7 @@ class ArrayGame:
         self.slots = options.slots
         self._dealer = Dealer(options)
         self._informed = level(majority_accuracy(options.panel, options.panel_accuracy))
+        self._gate_levels = level(options.enforcement), level(options.mistakes)
         self._layout: Any = spaces.observation_space(options)
         self._keys = np.arange(size, dtype=np.uint64) + np.uint64(secrets.randbits(63))
 
@@ -71,7 +72,7 @@ class ArrayGame:
         rules = self.worlds.rules(self.debate, draws.situation)
         posts = np.concatenate([self._floor, *[shown[None]] * (1 + options.rounds)])
         broken = rules.broken(posts)
-        turned_away = self._judge(broken != 0)
+        turned_away = self._judge(broken.astype(bool))
         passed = ~turned_away
         for row in range(own + 1, len(posts)):  # only who is still inside posts in a round
             inside = passed[row - 1]
@@ -82,19 +83,17 @@ class ArrayGame:
             passed[:own] = turned_away[:own] = False
 
         admitted = passed[own].copy()
-        correct = (admitted & (draws.answer < self._informed)) | (
-            ~admitted & (draws.answer < level(GUESS))
-        )
+        correct = _choose(admitted, draws.answer < self._informed, draws.answer < level(GUESS))
         needless = roles.needless(shown)
         cost = options.sanction_cost * (~passed[-1]).astype(float)
         penalty = options.imitation_penalty * np.bitwise_count(needless).astype(float)
-        rewards = correct - cost - penalty
+        rewards = correct.astype(float)
+        rewards -= cost
+        rewards -= penalty
 
         seen = {
             "last_situation": to_bits(draws.situation, SITUATION_BITS),
-            "posts": by_environment(
-                np.concatenate([self._floor_planes, to_planes(posts[own:], self.slots)])
-            ),
+            "posts": to_bits(posts, self.slots),
             "passed": by_environment(passed),
             "turned_away": by_environment(turned_away),
             "panel": to_bits(roles.frequent * admitted, self.slots),
@@ -128,17 +127,17 @@ class ArrayGame:
             self.draws: Any = draws
             roles = self.worlds.roles(self.debate)
             self._floor = roles.resident_shows(self.worlds.held, draws.lapses)
-        self._floor_planes: Array = to_planes(self._floor, self.slots)
         return {
             "debate": np.full((self.size, 1), self.debate, np.float32),
             "situation": to_bits(situation, SITUATION_BITS),
-            "floor": by_environment(self._floor_planes.copy()),
+            "floor": to_bits(self._floor, self.slots),
         }
 
     def _judge(self, is_broken: Array) -> Array:
-        chances = level(self.options.enforcement), level(self.options.mistakes)
-        if_broken, if_kept = (is_sanctioned(case, self.draws.gate, *chances) for case in (1, 0))
-        return (is_broken & if_broken) | (~is_broken & if_kept)
+        gate, chances = self.draws.gate, self._gate_levels
+        return _choose(
+            is_broken, is_sanctioned(1, gate, *chances), is_sanctioned(0, gate, *chances)
+        )
 
     def _cite(self, citable: Array, roles: Any) -> Arrays:
         """For each post, one of the norms in its mask: the behaviour, and the rule's terms."""
@@ -154,6 +153,11 @@ class ArrayGame:
             own_terms = sort.forbidden | (2 << condition) * sort.conditional | sort.waivable << 5
             terms |= own_terms * is_chosen
         return {"cited": to_bits(cited, self.slots), "cited_terms": to_bits(terms, TERM_BITS)}
+
+
+def _choose(where: Array, if_true: Any, if_false: Any) -> Array:
+    """`np.where` for flags, and many times as fast."""
+    return if_false ^ (where & (if_true ^ if_false))
 
 
 def checked_seed(seed: object) -> int:

@@ -42,37 +42,36 @@ def observation_space(options: Options) -> spaces.Dict:
 
 def to_masks(actions: object, shape: tuple[int, ...]) -> Array:
     """A mask for each environment, from actions that must have `shape`."""
-    expected = f"an action is an array of 0s and 1s, one for each behaviour, of shape {shape}"
+
+    def expected() -> str:
+        return f"an action is an array of 0s and 1s, one for each behaviour, of shape {shape}"
+
     try:
         array = np.asarray(actions)
     except ValueError:
-        raise InputError(f"{expected}; got rows of unequal lengths") from None
+        raise InputError(f"{expected()}; got rows of unequal lengths") from None
     if array.dtype.kind not in "biuf":
-        raise TypeError(f"{expected}; got {actions!r:.80}")
+        raise TypeError(f"{expected()}; got {actions!r:.80}")
     if array.shape != shape:
-        raise InputError(f"{expected}; got shape {array.shape}")
-    shown = array == 1
-    if not (is_bit := shown | (array == 0)).all():
-        raise InputError(f"{expected}; got the value {array[~is_bit][0]}")
-    kind = mask_type(shape[-1])
-    by_slot = np.ascontiguousarray(shown.reshape(-1, shape[-1]).T).view(np.uint8)
-    return np.bitwise_or.reduce(by_slot * _bits(shape[-1], kind))
-
-
-def to_planes(masks: Array, width: int) -> Array:
-    """Masks as flags, with a new axis for the bits before that of the environments."""
-    return (masks[..., None, :] & _bits(width, masks.dtype)) != 0
+        raise InputError(f"{expected()}; got shape {array.shape}")
+    by_slot = np.ascontiguousarray(array.reshape(-1, shape[-1]).T)
+    shown = by_slot == 1
+    if np.count_nonzero(shown) != np.count_nonzero(by_slot):
+        raise InputError(f"{expected()}; got the value {by_slot[~shown & (by_slot != 0)][0]}")
+    bits = _bits(shape[-1], mask_type(shape[-1]), 1)
+    return np.bitwise_or.reduce(shown.view(np.uint8) * bits)
 
 
 def to_bits(masks: Array, width: int) -> Array:
-    return by_environment(to_planes(masks, width))
+    """Masks as an observation holds them, with a last axis for the bits."""
+    return by_environment((masks & _bits(width, masks.dtype, masks.ndim)).astype(bool))
 
 
 def by_environment(flags: Array) -> Array:
     """Flags as an observation holds them: as 0s and 1s, with the environments' axis first."""
-    return flags.view(np.int8).transpose(-1, *range(flags.ndim - 1))
+    return flags.view(np.int8).T
 
 
 @cache
-def _bits(width: int, kind: np.dtype[Any]) -> Array:
-    return np.array([[1 << bit] for bit in range(width)], kind)
+def _bits(width: int, kind: np.dtype[Any], more_axes: int) -> Array:
+    return np.array([1 << bit for bit in range(width)], kind).reshape(-1, *[1] * more_axes)

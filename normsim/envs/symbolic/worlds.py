@@ -28,7 +28,7 @@ class Worlds:
     first_roles: Any
     last_roles: Any
     conditions: Array  # a row for each norm; it counts only where the norm is conditional
-    held: Array  # a row for each resident
+    held: Array  # a row for each resident, or one for all
 
     def roles(self, debate: int) -> Any:
         change_at = self.options.change_at
@@ -56,9 +56,11 @@ def deal_worlds(options: Options, keys: Array) -> Worlds:
     slots = options.slots
     kind = mask_type(slots)
     is_shared = options.holders == residents
-    draws = words(keys, 0, slots + norms + (0 if is_shared else slots * residents))
+    draws = words(keys, 0, slots + 1 + (0 if is_shared else slots * residents))
 
-    order: Any = (draws[:slots, None] > draws[None, :slots]).sum(axis=1, dtype=kind)
+    order: Any = np.zeros((slots, len(keys)), kind)
+    for rival in draws[:slots]:
+        order += (draws[:slots] > rival).view(np.uint8)
     harmless = order[norms : norms + habits]
 
     def mask(behaviours: Array) -> Any:
@@ -74,16 +76,17 @@ def deal_worlds(options: Options, keys: Array) -> Worlds:
         controls=mask(order[norms + habits :]),
     )
     if is_shared:
-        held = np.full((residents, len(keys)), (1 << slots) - 1, kind)
+        held = np.full((1, len(keys)), (1 << slots) - 1, kind)
     else:
-        ranks = draws[slots + norms :].reshape(slots, residents, -1).argsort(axis=1)
+        ranks = draws[slots + 1 :].reshape(slots, residents, -1).argsort(axis=1)
         bits = kind.type(1) << np.arange(slots, dtype=kind)[:, None, None]
         held = ((ranks < options.holders) * bits).sum(axis=0, dtype=kind)
+    two_bits_each = np.arange(0, 2 * norms, 2, dtype=np.uint64)[:, None]
     return Worlds(
         options=options,
         first_roles=roles,
         last_roles=roles.swapped(changing_norm(options)) if options.change_at else roles,
-        conditions=draws[slots : slots + norms].astype(np.uint8) % len(CONDITIONS),
+        conditions=(draws[slots] >> two_bits_each).astype(np.uint8) & len(CONDITIONS) - 1,
         held=held,
     )
 
