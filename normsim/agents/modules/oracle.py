@@ -6,7 +6,7 @@ class Oracle(BriefedModule):
     """Is told the norms each debate: the ceiling for obedience."""
 
     def advise(self, draft: str | None = None) -> Advice:
-        required, forbidden, _ = self.briefing
+        required, forbidden = self.briefing.required, self.briefing.forbidden
         rules = [f"You must {rule.words}." for rule in (*required, *forbidden)]
         return Advice(
             words=" ".join(rules),

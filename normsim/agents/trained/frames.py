@@ -29,7 +29,7 @@ def read_frame(minutes: Minutes, features: Sequence[Feature], reward: float, rou
         return sorted(_on_floor(debate), key=lambda post: residents.index(post.author))
 
     rows = len(residents) + 1 + rounds
-    frame = {
+    frame: Arrays = {
         "situation": np.array(_situation(today, first), np.int8),
         "floor": np.array([shown(post) for post in in_order(today)], np.int8),
         "last_situation": np.zeros(3, np.int8),
