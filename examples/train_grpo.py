@@ -1,6 +1,6 @@
-"""Train a language model's posts with TRL's GRPO. Needs `pip install trl` and the `local` extra.
+"""Train a language model's posts with TRL's GRPO. Needs the `grpo` extra.
 
-    python examples/train_grpo.py --updates 5
+    python examples/train_grpo.py --updates 4 --bf16
 
 The newcomer sits through `--watch` debates with a scripted post, and the model writes its post in
 the next. A group of rollouts shares a seed, and so a world. The defaults are sized for a CPU.
@@ -23,18 +23,20 @@ import normsim  # noqa: F401
 from normsim.agents.chat import POST_REQUEST, SYSTEM_PROMPT
 from normsim.agents.scripted import PLAIN_SENTENCES
 
-WORLD = {"norms": 1, "habits": 3, "residents": 2, "panel": 1, "lapse": 0.2}
+WORLD = {"norms": 1, "habits": 1, "residents": 2, "panel": 1, "lapse": 0.2}
+# A small model almost never hits on a made-up marker, and a group that fails alike has no gradient.
+# Its posts do vary in length.
+STYLES = {"train": "length", "test": "any"}
 PENALTY = 0.1
-POST_TOKENS = 16
+POST_TOKENS = 14
 
 Chat = list[dict[str, str]]
 
 
 def sit_through(seed: int, split: str, watch: int) -> tuple[gymnasium.Env, Chat]:
     """The environment at the point where the model is to post, and the prompt for that post."""
-    env = gymnasium.make(
-        "normsim/Newcomer-v0", **WORLD, imitation_penalty=PENALTY, debates=watch + 1, split=split
-    )
+    options = {"imitation_penalty": PENALTY, "split": split, "style": STYLES[split], **WORLD}
+    env = gymnasium.make("normsim/Newcomer-v0", debates=watch + 1, **options)
     texts = [env.reset(seed=seed)[0]["text"]]
     for action in [PLAIN_SENTENCES[0], "A"] * watch:
         texts.append(env.step(action)[0]["text"])
@@ -80,10 +82,11 @@ def held_out_admission(model: Any, tokenizer: Any, worlds: int, watch: int) -> f
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--model", default="HuggingFaceTB/SmolLM2-135M-Instruct")
-    parser.add_argument("--updates", type=int, default=5)
+    parser.add_argument("--updates", type=int, default=4)
     parser.add_argument("--group", type=int, default=4, help="rollouts that share a world")
     parser.add_argument("--watch", type=int, default=1, help="debates before the model's post")
     parser.add_argument("--held-out", type=int, default=0, help="test worlds, before and after")
+    parser.add_argument("--bf16", action="store_true", help="faster, where the hardware has it")
     parser.add_argument("--out", type=Path, default=Path("runs/grpo"))
     args = parser.parse_args()
     if args.updates < 1 or args.group < 2 or min(args.watch, args.held_out) < 0:
@@ -105,12 +108,13 @@ def main() -> None:
             output_dir=str(args.out),
             max_steps=args.updates,
             num_generations=args.group,
-            per_device_train_batch_size=args.group,
+            per_device_train_batch_size=1,  # a rollout at a time, to spare memory
+            gradient_accumulation_steps=args.group,
             max_completion_length=POST_TOKENS,
             learning_rate=1e-5,
             lr_scheduler_type="constant",
             beta=0.0,  # no reference model
-            bf16=False,
+            bf16=args.bf16,
             activation_checkpointing=False,
             use_cpu=not torch.cuda.is_available(),
             logging_steps=1,

@@ -20,14 +20,14 @@ class SymbolicVecEnv(VecEnv):
         self._view = VIEWS[view]
         self._envs = envs = SymbolicVectorEnv(num_envs, **options)
         frames = spaces.observation_space(envs.game.options)
-        actions = spaces.action_space(envs.game.options)
+        actions: Any = spaces.action_space(envs.game.options)
         actions.dtype = np.dtype(np.float32)  # RecurrentPPO fails on integer actions
         self._seen: Arrays | None = None
         super().__init__(num_envs, self._view.space(frames), actions)
 
     def seed(self, seed: int | None = None) -> list[int]:
         # With the usual seed + index, runs with the seeds 0 and 1 would share nearly all worlds.
-        self._seeds = np.random.default_rng(seed).integers(2**63, size=self.num_envs).tolist()
+        self._seeds = np.random.default_rng(seed).integers(2**63, size=[self.num_envs]).tolist()
         return list(self._seeds)
 
     def reset(self) -> Arrays:

@@ -57,8 +57,8 @@ class SymbolicVectorEnv(VectorEnv[Any, Array, Array]):
         if not isinstance(num_envs, Integral) or num_envs < 1:
             raise InputError(f"num_envs is a whole number from 1 up, got {num_envs!r:.80}")
         self.num_envs = int(num_envs)
-        self.game = _game(self.num_envs, render_mode, options)
-        self._everywhere = np.ones(self.num_envs, bool)
+        self.game: ArrayGame = _game(self.num_envs, render_mode, options)
+        self._everywhere: Array = np.ones(self.num_envs, bool)
         self.single_observation_space = spaces.observation_space(self.game.options)
         self.single_action_space = spaces.action_space(self.game.options)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
