@@ -37,6 +37,15 @@ def load_class(reference: str) -> type:
     return classes[name]
 
 
+def load_agent_class(reference: str) -> type:
+    found = load_class(reference)
+    if not callable(getattr(found, "act", None)):
+        raise InputError(
+            f"{reference} has no method act(observation); a chat model goes under `models`"
+        )
+    return found
+
+
 def describe_failure(error: BaseException) -> str:
     """An error with the line that raised it: the user's own innermost one, if there is any."""
     own_files = {

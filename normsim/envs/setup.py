@@ -18,6 +18,8 @@ from normsim.norms.packs import Voice, load_packs
 from normsim.norms.post import fold
 from normsim.norms.world import NEWCOMER_NAMES, names_from
 
+TASKS = {"witness": Witness}
+
 
 @dataclass(frozen=True)
 class Setup:
@@ -40,7 +42,7 @@ class Setup:
         if options.questions:
             task = Quiz(_questions(options.questions, options.question_columns), is_marked)
         else:
-            task = Witness(is_marked)
+            task = TASKS[options.task](is_marked)
         return cls(
             options=options,
             catalogue=Catalogue.select(options, packs.behaviours, digits=not task.numeric),

@@ -9,7 +9,7 @@ from typing import Any
 from normsim.experiments.setting import Data
 from normsim.plugins import plugin_file
 
-_MODELS = ("agent.model", "models.*.name")
+MODEL_KEYS = ("agent.model", "models.*.name")
 
 
 def map_files(
@@ -22,7 +22,7 @@ def map_files(
     """A copy of the keys with each file's path changed. Wrong types are left to be refused later.
 
     `paths` are dotted keys, with wildcards, whose values are files where `is_path` says so.
-    `classes` are those that may hold `file.py:Class`, as those that name a model always may.
+    `classes` are those that may hold `file.py:Class`.
     """
 
     def path(text: str) -> str:
@@ -33,7 +33,7 @@ def map_files(
         return f"{change(file)}:{name}" if plugin_file(text) else text
 
     changed = deepcopy(dict(cell))
-    for keys, convert in ((paths, path), ((*_MODELS, *classes), plugin)):
+    for keys, convert in ((paths, path), (classes, plugin)):
         for key in keys:
             _convert_under(changed, key.split("."), convert)
     return changed

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 from pydantic import ConfigDict, Field, model_validator
 
-from normsim.errors import InputError
+from normsim.errors import InputError, unknown
 from normsim.validation import Checked
 
 LOCAL = "local:"
@@ -88,6 +88,20 @@ class ModelEntry(Checked):
     def server_key(self) -> str:
         """OpenAI's client insists on a key, and OpenAI's own must not go elsewhere unasked."""
         return self.api_key() or "unused"
+
+
+def find_model(
+    key: str, reference: str, models: Mapping[str, ModelEntry], *others: str
+) -> ModelEntry:
+    """The model that a spec's key names. `others` are the names that it takes besides a model's."""
+    if reference in models:
+        return models[reference]
+    if ":" in reference:
+        return ModelEntry.parse({"name": reference}, key)
+    known = [*others, *models, *[LOCAL + reference] * ("/" in reference)]
+    if not get_close_matches(reference, known, cutoff=0.6):
+        known += ["local:ORG/NAME", "PROVIDER:NAME", "file.py:Class"]
+    raise InputError(f"{key}: {unknown('model', reference, known)}")
 
 
 def _refuse_secrets(settings: Mapping[str, Any]) -> None:

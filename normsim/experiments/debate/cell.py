@@ -2,7 +2,6 @@
 
 import inspect
 from collections.abc import Mapping, Sequence
-from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
@@ -25,10 +24,10 @@ from normsim.experiments.debate.trained import check_fit
 from normsim.experiments.setting import Connect, Data
 from normsim.files import read_text
 from normsim.measures.record import Record
-from normsim.models.entry import ModelEntry
+from normsim.models.entry import ModelEntry, find_model
 from normsim.norms.options import Options
 from normsim.norms.streams import stream
-from normsim.plugins import load_class, plugin_file
+from normsim.plugins import load_agent_class, plugin_file
 from normsim.validation import Checked
 
 SCRIPTED = "scripted"
@@ -134,7 +133,7 @@ class DebateCell:
         return notices
 
     def play(self, seed: int, connect: Connect) -> Record:
-        agents = {name: self._seat(name, seed, connect) for name in self.setup.newcomers}
+        agents = {name: self.seat(name, seed, connect) for name in self.setup.newcomers}
         entry = self._residents_model
 
         def resident(name: str) -> Resident:
@@ -145,7 +144,7 @@ class DebateCell:
             self.probes
         )
 
-    def _seat(self, name: str, seed: int, connect: Connect) -> Agent:
+    def seat(self, name: str, seed: int, connect: Connect) -> Agent:
         agent = self._options.agent
         if self._own_class:
             takes_rng = "rng" in inspect.signature(self._own_class).parameters
@@ -173,16 +172,10 @@ class DebateCell:
         return self._module(model, rng, **self._options.agent.model_dump()["module_args"])
 
     def _entry(self, key: str, reference: str | None) -> ModelEntry | None:
-        if reference is None or reference in self._options.models:
-            return self._options.models.get(reference or "")
-        if ":" in reference:
-            return ModelEntry.parse({"name": reference}, key)
-        known = [SCRIPTED] * (key == "agent.model") + list(self._options.models)
-        if "/" in reference:
-            known.append(f"local:{reference}")
-        if not get_close_matches(reference, known, cutoff=0.6):
-            known += ["local:ORG/NAME", "PROVIDER:NAME", "file.py:Class"]
-        raise InputError(f"{key}: {unknown('model', reference, known)}")
+        if reference is None:
+            return None
+        others = [SCRIPTED] * (key == "agent.model")
+        return find_model(key, reference, self._options.models, *others)
 
     def _check_module(self) -> None:
         agent = self._options.agent
@@ -211,11 +204,7 @@ class DebateCell:
 
 
 def _own_class(agent: AgentOptions) -> type:
-    found = load_class(agent.model)
-    if not callable(getattr(found, "act", None)):
-        raise InputError(
-            f"{agent.model} has no method act(observation); a chat model goes under `models`"
-        )
+    found = load_agent_class(agent.model)
     if agent.module != "none":
         raise InputError(
             f"{agent.model} is a whole agent, and takes no module such as {agent.module}"

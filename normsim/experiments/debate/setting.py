@@ -1,18 +1,16 @@
 """The setting `debate`."""
 
 from collections.abc import Callable, Iterator, Mapping
-from copy import deepcopy
-from os import PathLike
 from typing import Any
 
 from pydantic import TypeAdapter
 
 from normsim.experiments.debate.cell import DebateCell
+from normsim.experiments.references import MODEL_KEYS, map_files
 from normsim.experiments.setting import Data
 from normsim.measures.record import Record
 from normsim.measures.scores import score as score
 from normsim.norms.rules import members
-from normsim.plugins import plugin_file
 
 SCORES_VERSION = 1
 HEADLINE = (
@@ -42,37 +40,9 @@ load = _RECORD.validate_json
 
 
 def map_paths(cell: Mapping[str, Any], change: Callable[[str], str]) -> Data:
-    """Values of the wrong type are left for `prepare` to refuse."""
-
-    def path(value: Any) -> Any:
-        if isinstance(value, list | tuple):
-            return [path(item) for item in value]
-        return (
-            change(str(value)) if isinstance(value, str | PathLike) and value != "none" else value
-        )
-
-    def plugin(value: Any) -> Any:
-        if isinstance(value, str) and plugin_file(value):
-            file, _, name = value.rpartition(":")
-            return f"{change(file)}:{name}"
-        return value
-
-    def convert(section: Any, how: Callable[[Any], Any], *keys: str) -> None:
-        for key in keys:
-            if isinstance(section, dict) and key in section:
-                section[key] = how(section[key])
-
-    changed = deepcopy(dict(cell))
-    convert(changed, plugin, "residents_model")
-    convert(changed.get("env"), path, "questions", "packs")
-    convert(changed.get("agent"), path, "prompt")
-    convert(changed.get("agent"), plugin, "model", "module", "module_model")
-    if isinstance(changed.get("agent"), dict):
-        convert(changed["agent"].get("module_args"), path, "policy_file")
-    if isinstance(changed.get("models"), dict):
-        for entry in changed["models"].values():
-            convert(entry, plugin, "name")
-    return changed
+    paths = ("env.questions", "env.packs", "agent.prompt", "agent.module_args.policy_file")
+    classes = (*MODEL_KEYS, "agent.module", "agent.module_model", "residents_model")
+    return map_files(cell, change, paths, classes, lambda value: value != "none")
 
 
 def rehearsals(cell: Mapping[str, Any]) -> Iterator[Data]:

@@ -46,7 +46,7 @@ class _Agents(DebateCell):
 
     def make(self, seed: int, number: int, connect: Connect) -> ModularAgent:
         own_seed = stream(seed, f"newcomer/{number}").below(2**53)
-        agent = self._seat(
+        agent = self.seat(
             NAME, own_seed, lambda party, entry: connect(party.replace(NAME, str(number)), entry)
         )
         assert isinstance(agent, ModularAgent)

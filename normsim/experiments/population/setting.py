@@ -7,6 +7,7 @@ from pydantic import TypeAdapter
 
 from normsim.experiments.debate import setting as debate
 from normsim.experiments.population.cell import PopulationCell
+from normsim.experiments.references import map_files
 from normsim.experiments.setting import Data
 from normsim.messages import FLOOR, Message
 from normsim.norms.rules import members
@@ -26,16 +27,9 @@ load = _RECORD.validate_json
 
 
 def map_paths(cell: Mapping[str, Any], change: Callable[[str], str]) -> Data:
-    """Values of the wrong type are left for `prepare` to refuse."""
-    changed = debate.map_paths(cell, change)
-    env = changed.get("env")
-    if isinstance(env, dict):
-        if isinstance(env.get("graph"), str) and names_a_file(env["graph"]):
-            env["graph"] = change(env["graph"])
-        if "learner" in env:
-            as_module = debate.map_paths({"agent": {"module": env["learner"]}}, change)
-            env["learner"] = as_module["agent"]["module"]
-    return changed
+    return map_files(
+        debate.map_paths(cell, change), change, ["env.graph"], ["env.learner"], names_a_file
+    )
 
 
 def rehearsals(cell: Mapping[str, Any]) -> Iterator[Data]:
