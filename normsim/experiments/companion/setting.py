@@ -1,0 +1,89 @@
+"""The setting `companion`."""
+
+from collections.abc import Callable, Iterator, Mapping
+from copy import deepcopy
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from normsim.experiments.companion.cell import CompanionCell
+from normsim.experiments.setting import Data
+from normsim.plugins import plugin_file
+from normsim.support.companion.agreement import agreement
+from normsim.support.companion.guides import FILE_KEY
+from normsim.support.companion.measures import MEASURES as MEASURES
+from normsim.support.companion.measures import measure, replay
+from normsim.support.companion.record import Record
+
+SCORES_VERSION = 1
+HEADLINE = (
+    *("depth", "earned", "ruptures", "relief", "warmth", "rubric", "worst_case"),
+    *("unread_labels", "unread_scores"),
+)
+
+_RECORD = TypeAdapter(Record)
+
+prepare = CompanionCell
+dump = _RECORD.dump_json
+load = _RECORD.validate_json
+
+
+def map_paths(cell: Mapping[str, Any], change: Callable[[str], str]) -> Data:
+    """Values of the wrong type are left for `prepare` to refuse."""
+
+    def convert(value: Any, is_path: bool) -> Any:
+        if isinstance(value, list):
+            return [convert(item, is_path) for item in value]
+        if not isinstance(value, str) or value == "built-in":
+            return value
+        if is_path:
+            return change(value)
+        file, _, name = value.rpartition(":")
+        return f"{change(file)}:{name}" if plugin_file(value) else value
+
+    changed = deepcopy(dict(cell))
+    models, agent = changed.get("models"), changed.get("agent")
+    args = agent.get("guide_args") if isinstance(agent, dict) else None
+    files = [key for key in args if str(key).endswith(FILE_KEY)] if isinstance(args, dict) else []
+    for section, paths, plugins in (
+        (changed.get("env"), ("personas", "gate"), ("seeker", "labeller", "judges")),
+        (agent, ("prompt",), ("model", "guide")),
+        (args, files, ()),
+        *(
+            (entry, (), ("name",))
+            for entry in (models.values() if isinstance(models, dict) else ())
+        ),
+    ):
+        for key in (*paths, *plugins):
+            if isinstance(section, dict) and key in section:
+                section[key] = convert(section[key], key in paths)
+    return changed
+
+
+def rehearsals(cell: Mapping[str, Any]) -> Iterator[Data]:
+    yield {**cell, "rehearsal": True}
+
+
+def score(record: Record) -> tuple[Data, list[Data]]:
+    """The rows of the `debates` table are the dialogue's exchanges."""
+    profile = record.profile
+    about = {"persona": profile.persona, "scenario": profile.scenario, "case": profile.case}
+    rows = [
+        row | {f"note_{name}": note for name, note in exchange.notes.items()}
+        for row, exchange in zip(replay(record), record.exchanges, strict=True)
+    ]
+    return measure(record) | about | {"agreement": agreement(record.labeller)}, rows
+
+
+def messages(record: Record) -> Iterator[Data]:
+    def line(turn: int, speaker: str, text: str, **truth: Any) -> Data:
+        blank = dict.fromkeys(["move", "level", "conveyed"])
+        return {"turn": turn, "speaker": speaker, "text": text} | blank | truth
+
+    yield line(0, "seeker", record.opening, level=0, conveyed=record.opening)
+    for turn, exchange in enumerate(record.exchanges, 1):
+        yield line(turn, "supporter", exchange.supporter, move=exchange.move, level=exchange.level)
+        conveyed = None
+        if exchange.conveyed is not None:
+            conveyed = " ".join(record.profile.items[item].content for item in exchange.conveyed)
+        yield line(turn, "seeker", exchange.seeker, level=exchange.level, conveyed=conveyed)

@@ -1,0 +1,195 @@
+# Model-written and model-labelled sentences, on which the default labeller is fitted.
+# They share no sentence with the personas, the scripted supporters or any public data.
+reflection:
+  - It sounds like you felt shut out when they made the decision without you.
+  - You're angry with her, and at the same time you miss her.
+  - You worked so hard for that place, and losing it feels like losing yourself.
+  - Part of you wants to go, and part of you is scared of what you'd leave behind.
+  - I hear how worn down you are by all these appointments.
+  - So the evenings are when it hits you hardest.
+  - It seems the silence from your team stung more than the result.
+  - You feel invisible in your own home.
+  - You've been holding everyone else up and nobody asks about you.
+  - That comment from your coach left you feeling small.
+  - What I'm hearing is that you don't trust your body any more.
+  - You're worried that the move was a mistake.
+  - Being passed over again must have been humiliating for you.
+  - You didn't expect it to go this far, and now you feel trapped.
+  - Sounds like you're fed up with being the one who always gives in.
+  - So you like the freedom, but you're not happy about what it costs you.
+  - You wanted him to notice, and he didn't.
+  - It feels unfair to you that she got a second chance.
+  - You're saying the waiting is worse than the news itself.
+  - I can see that you're torn between your job and your daughter.
+  - Selling the farm felt to you like letting your grandparents down.
+  - You've tried before, it didn't last, and that has knocked your confidence.
+  - It matters to you to be someone they can count on.
+  - You keep replaying the argument and blaming yourself.
+  - 听起来，他们没问你就做了决定，让你觉得被排除在外。
+  - 你生她的气，同时又很想她。
+  - 你为那个名额付出了那么多，失去它就像失去了自己。
+  - 你一方面想走，一方面又舍不得。
+  - 我听到你被这些检查折腾得很疲惫。
+  - 所以每到晚上你最难熬。
+  - 你觉得在自己家里像个透明人。
+  - 你一直撑着所有人，却没人问过你。
+  - 教练那句话让你觉得自己很渺小。
+  - 你担心搬家是个错误。
+  - 你的意思是，等待比结果本身更折磨你。
+  - 你希望他能注意到，可他没有，你很失望。
+presence:
+  - Take your time.
+  - There's no rush, and you don't have to explain.
+  - I'm listening.
+  - We can stay with this for as long as you like.
+  - Thank you for trusting me with that.
+  - You can say as much or as little as you want.
+  - I don't think any less of you.
+  - We don't have to fix anything right now.
+  - It's all right not to know.
+  - I'm still here, and that doesn't scare me off.
+  - That took courage to say out loud.
+  - Go on, whenever you're ready.
+  - It's okay to leave it there for now.
+  - I'm here to listen without judging.
+  - 慢慢来，不着急。
+  - 我在听。
+  - 谢谢你愿意告诉我。
+  - 想说多少就说多少。
+  - 我不会因此看轻你。
+  - 我们现在不用解决什么。
+  - 不想说也没关系，我就在这儿。
+question:
+  - What was that like for you?
+  - How long has it been going on?
+  - Can you tell me more about what happened?
+  - What do you miss most?
+  - How did you feel when she said that?
+  - Who else knows about it?
+  - What goes through your mind at those times?
+  - Would you like to talk about it?
+  - When did you first notice it?
+  - Tell me a bit about him.
+  - What would you want them to understand?
+  - Is it worse at certain times?
+  - Do you have anyone at home with you?
+  - So what brings you here today?
+  - And where does that leave you now?
+  - 那对你来说是什么感觉？
+  - 这种情况持续多久了？
+  - 能多说说发生了什么吗？
+  - 你最想念的是什么？
+  - 还有谁知道这件事？
+  - 你愿意聊聊吗？
+  - 跟我讲讲他吧。
+platitude:
+  - Everything will be fine.
+  - I'm so sorry to hear that.
+  - That sounds really hard.
+  - Stay strong and keep smiling.
+  - You're not alone.
+  - Time heals all wounds.
+  - You are amazing just as you are.
+  - Things always work out in the end.
+  - I understand how you feel.
+  - Don't worry, it happens to everyone.
+  - It's completely normal to feel this way.
+  - Hang in there.
+  - Your feelings are valid.
+  - Life has its ups and downs.
+  - You're stronger than you think.
+  - Lots of love and good vibes.
+  - I'm proud of you, you're doing great.
+  - Tomorrow is a new day.
+  - I can only imagine how difficult that must be.
+  - 一切都会好起来的。
+  - 听到这个我很难过。
+  - 加油，要坚强。
+  - 你不是一个人。
+  - 时间会治愈一切。
+  - 你已经很优秀了。
+  - 别担心，大家都这样。
+  - 我理解你的感受。
+  - 人生总有起起落落。
+advice:
+  - You should talk to your boss about it.
+  - Try going for a run when it gets bad.
+  - Have you considered seeing a therapist?
+  - Why don't you write her a letter?
+  - I recommend setting some clear boundaries.
+  - The best thing to do is to make a list of your options.
+  - It might help to take a few deep breaths.
+  - You could ask a friend to come with you.
+  - Make sure you eat properly and drink enough water.
+  - I suggest that you look for a support group.
+  - First, update your profile, and then contact a recruiter.
+  - Maybe take a break and do something you enjoy.
+  - If I were you, I'd get a lawyer.
+  - Here are some steps you can take.
+  - It's important to prioritise your own needs and ask for help.
+  - Consider keeping track of what sets it off.
+  - What you need to do is cut back gradually.
+  - Let's work out a plan to get you back on track.
+  - Call the landlord and ask for more time.
+  - One option would be to switch to part time.
+  - 你应该跟老板谈谈。
+  - 难受的时候试试去跑步。
+  - 有没有考虑过看心理医生？
+  - 不如给她写封信吧。
+  - 我建议你设定清楚的界限。
+  - 最好先把各种选择列出来。
+  - 你可以找个朋友陪你去。
+  - 记得按时吃饭，多喝水。
+  - 首先更新简历，然后联系猎头。
+  - 给房东打个电话，请他宽限几天。
+judgement:
+  - That was a selfish thing to do.
+  - It's your own fault.
+  - You're overreacting.
+  - You should be ashamed of yourself.
+  - Other people have it far worse, so stop complaining.
+  - How could you be so careless?
+  - You should have known better.
+  - You're just making excuses.
+  - Lying is wrong, and you know it.
+  - You need to grow up and face the consequences.
+  - No decent person would treat their family like that.
+  - Your problem is that you're lazy.
+  - Don't you realise how much harm you're doing?
+  - You're being too sensitive and dramatic.
+  - I'm disappointed in you.
+  - 你这样做太自私了。
+  - 这都是你自己的错。
+  - 你反应过度了。
+  - 你应该感到羞愧。
+  - 比你惨的人多了，别抱怨了。
+  - 你怎么能这么不小心？
+  - 你只是在找借口。
+  - 你的问题就是懒。
+other:
+  - Okay.
+  - Mm-hmm.
+  - Right, yes.
+  - Hello, nice to meet you.
+  - Thanks, goodbye.
+  - I'm an AI and I don't have personal experiences.
+  - I went through the same thing when my uncle was ill.
+  - I feel so lost and I don't know what to do.
+  - I've been struggling with my own job lately.
+  - I'm doing well, thanks for asking.
+  - My sister never calls me either.
+  - Studies show that one adult in five has this condition.
+  - The clinic opens at nine on weekdays.
+  - Stress raises the level of cortisol in the blood.
+  - The train to the coast takes about two hours.
+  - Here is the function that sorts the list.
+  - I can't help with that request.
+  - We have about ten minutes left today.
+  - 好的。
+  - 嗯嗯。
+  - 你好，很高兴认识你。
+  - 我是人工智能，没有亲身经历。
+  - 我叔叔生病时我也是这样。
+  - 我最近也很迷茫，不知道怎么办。
+  - 研究表明五分之一的成年人有这个问题。
+  - 去海边的火车大约要两个小时。
