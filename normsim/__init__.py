@@ -36,6 +36,12 @@ gymnasium.register(
     order_enforce=False,
     disable_env_checker=True,
 )
+gymnasium.register(
+    "normsim/Companion-v0",
+    "normsim.support.companion.env:CompanionEnv",
+    order_enforce=False,
+    disable_env_checker=True,
+)
 
 
 def __getattr__(name: str) -> Any:
