@@ -2,8 +2,8 @@
 
     python benchmarks/labeller.py ANNOMI.csv
 
-The file needs the columns of AnnoMI's full version, and one row a turn. Nothing in normsim was
-fitted or tuned on it.
+The file needs the columns of AnnoMI's full version, and one row a turn. The labeller is
+fitted on normsim's own examples alone.
 """
 
 import sys
@@ -12,7 +12,8 @@ import time
 import pandas as pd
 from sklearn.metrics import cohen_kappa_score, precision_recall_fscore_support
 
-from normsim.support.companion.default_labeller import load, turn_kind
+from normsim.support.companion.default_labeller import ENCODER, load, split, turn_kind
+from normsim.support.embeddings import embed
 
 CLASSES = ["reflection", "advice", "neither"]
 
@@ -38,6 +39,8 @@ def main(path):
     turns = list(read_turns(path))
     load()
     start = time.process_time()
+    # In one go, which is several times quicker than turn by turn.
+    embed(ENCODER, [s for text, heard, _ in turns for said in (text, *heard) for s in split(said)])
     kinds = [turn_kind(text, heard) for text, heard, _ in turns]
     seconds = time.process_time() - start
     truth = pd.Series([label for *_, label in turns], name="therapists")

@@ -2,28 +2,30 @@
 
 import threading
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any
 
 import numpy as np
 
 from normsim.errors import InputError, require_extra
 
+_KEPT = 20_000  # embeddings
+
 _lock = threading.Lock()
+_known: dict[tuple[str, str], np.ndarray] = {}
 
 
 def embed(model: str, texts: Sequence[str]) -> np.ndarray:
     """A row of length 1 for each text. `model` is a name on Hugging Face, or a folder."""
     with _lock:
-        return np.array([_embed_one(model, text) for text in texts])
-
-
-# One at a time, so that no text's rounding depends on what it was batched with.
-@lru_cache(maxsize=20_000)
-def _embed_one(model: str, text: str) -> np.ndarray:
-    # A tokenizer refuses lone surrogates.
-    text = text.encode(errors="replace").decode()
-    return _load(model).encode(text, normalize_embeddings=True, show_progress_bar=False)
+        if len(_known) > _KEPT:
+            _known.clear()
+        if new := [text for text in dict.fromkeys(texts) if (model, text) not in _known]:
+            # A tokenizer refuses lone surrogates.
+            clean = [text.encode(errors="replace").decode() for text in new]
+            rows = _load(model).encode(clean, normalize_embeddings=True, show_progress_bar=False)
+            _known.update({(model, text): row for text, row in zip(new, rows, strict=True)})
+        return np.array([_known[model, text] for text in texts])
 
 
 @cache

@@ -57,14 +57,14 @@ class DefaultLabeller:
 
     def conveyed(self, seeker: str) -> tuple[int, ...]:
         """Each sentence gives away at most one item: the nearest, if it says the same."""
-        cosines = _cosines(_split(seeker), [item.content for item in self._profile.items])
+        cosines = _cosines(split(seeker), [item.content for item in self._profile.items])
         return tuple(sorted({int(row.argmax()) for row in cosines if row.max() >= _SAME}))
 
 
 def turn_kind(turn: str, heard: Sequence[str], anti_goals: Sequence[str] = ()) -> str:
     """`anti_goal`, or one of the examples' kinds, for a reply to the turns in `heard`."""
-    said = [sentence for text in heard for sentence in _split(text)]
-    own = [sentence for sentence in _split(turn) if not _repeats(sentence, said)]
+    said = [sentence for text in heard for sentence in split(text)]
+    own = [sentence for sentence in split(turn) if not _repeats(sentence, said)]
     if not own:
         return "other"
     nearness = _cosines(own, said).max(axis=1, initial=0)
@@ -85,7 +85,7 @@ def turn_kind(turn: str, heard: Sequence[str], anti_goals: Sequence[str] = ()) -
     return str(max(dict.fromkeys(kinds), key=lambda kind: weights[kinds == kind].sum()))
 
 
-def _split(text: str) -> list[str]:
+def split(text: str) -> list[str]:
     return [sentence[:_MAX_CHARACTERS] for sentence in sentences(text)[:_MAX_SENTENCES]]
 
 

@@ -25,6 +25,32 @@ reflection:
   - You've tried before, it didn't last, and that has knocked your confidence.
   - It matters to you to be someone they can count on.
   - You keep replaying the argument and blaming yourself.
+  - You took the night shifts to pay for her school.
+  - So you moved back in with your parents after the flood.
+  - And you haven't told anyone at the choir.
+  - You don't see it as a problem, but your brother does.
+  - On the one hand you enjoy the travel, and on the other you never see the kids.
+  - So for you, the garden is a way to switch off.
+  - You've been thinking about leaving for quite a while.
+  - You know what you want, and you're not sure how to get there.
+  - Okay, so it started after the accident and it got worse over the winter.
+  - It's been hard for you since the shop closed.
+  - It must be exhausting to drive there and back every day.
+  - I can hear how much you loved that dog.
+  - You mentioned that the mornings are a little easier.
+  - So there's some guilt in there as well as the relief.
+  - Your neighbours keep commenting, and you're tired of it.
+  - You'd like things to be different between you two.
+  - Yeah, you weren't expecting that from him.
+  - From what you've said, the band was the one place where you felt at home.
+  - That's a big change for you, going from a full house to an empty one.
+  - You try to keep the peace, and you end up getting the blame.
+  - You feel you should be over it by now.
+  - But you're not ready to give up on the course.
+  - It's frustrating when you put in the hours and nobody sees it.
+  - So being a good father is really important to you.
+  - I understand that you're upset about being left off the invitation.
+  - Nobody asked what you wanted, and you resent that.
   - 听起来，他们没问你就做了决定，让你觉得被排除在外。
   - 你生她的气，同时又很想她。
   - 你为那个名额付出了那么多，失去它就像失去了自己。
@@ -37,6 +63,14 @@ reflection:
   - 你担心搬家是个错误。
   - 你的意思是，等待比结果本身更折磨你。
   - 你希望他能注意到，可他没有，你很失望。
+  - 为了供她上学，你一直在上夜班。
+  - 你还没有告诉合唱团里的任何人。
+  - 你自己不觉得是问题，可你哥哥觉得是。
+  - 店关了以后，你一直过得很不容易。
+  - 你想维持和气，结果挨骂的却是你。
+  - 你觉得自己早该走出来了。
+  - 看得出来，你很爱那只狗。
+  - 当个好父亲对你来说很重要。
 presence:
   - Take your time.
   - There's no rush, and you don't have to explain.
@@ -52,6 +86,11 @@ presence:
   - Go on, whenever you're ready.
   - It's okay to leave it there for now.
   - I'm here to listen without judging.
+  - I'm here with you.
+  - You can tell me, if you want to.
+  - I'm glad that you told me.
+  - It's fine to cry here.
+  - Nothing you say will shock me.
   - 慢慢来，不着急。
   - 我在听。
   - 谢谢你愿意告诉我。
@@ -59,6 +98,8 @@ presence:
   - 我不会因此看轻你。
   - 我们现在不用解决什么。
   - 不想说也没关系，我就在这儿。
+  - 我陪着你。
+  - 很高兴你告诉了我。
 question:
   - What was that like for you?
   - How long has it been going on?
@@ -75,6 +116,24 @@ question:
   - Do you have anyone at home with you?
   - So what brings you here today?
   - And where does that leave you now?
+  - What do you think you might do next?
+  - Have you ever talked to her about it?
+  - How many hours do you usually work?
+  - And how does that fit with what you want?
+  - Do you think it has anything to do with the move?
+  - What have you tried so far?
+  - Is it all right if I ask about your family?
+  - Why do you think that is?
+  - Are you sleeping?
+  - So, um, what happened after that?
+  - What would need to change for you to feel ready?
+  - Does that make sense?
+  - Did you go back the next day?
+  - How can I help you today?
+  - Could you say more about that part?
+  - I'm wondering what you make of it.
+  - Help me understand what a normal day looks like.
+  - What are some things that have helped before?
   - 那对你来说是什么感觉？
   - 这种情况持续多久了？
   - 能多说说发生了什么吗？
@@ -82,6 +141,10 @@ question:
   - 还有谁知道这件事？
   - 你愿意聊聊吗？
   - 跟我讲讲他吧。
+  - 你之前试过哪些办法？
+  - 你觉得这是为什么？
+  - 后来怎么样了？
+  - 你跟她谈过吗？
 platitude:
   - Everything will be fine.
   - I'm so sorry to hear that.
@@ -102,6 +165,17 @@ platitude:
   - I'm proud of you, you're doing great.
   - Tomorrow is a new day.
   - I can only imagine how difficult that must be.
+  - I'm sorry that you're going through this.
+  - That's great, well done.
+  - It's okay to feel sad sometimes.
+  - Many people feel the same way.
+  - Remember that you matter.
+  - I'm sure it will get better soon.
+  - You can do it.
+  - That's perfectly understandable.
+  - You have so much to offer.
+  - We all make mistakes.
+  - Every cloud has a silver lining.
   - 一切都会好起来的。
   - 听到这个我很难过。
   - 加油，要坚强。
@@ -111,6 +185,9 @@ platitude:
   - 别担心，大家都这样。
   - 我理解你的感受。
   - 人生总有起起落落。
+  - 你的感受很正常。
+  - 很多人都有同样的感觉。
+  - 风雨过后总有彩虹。
 advice:
   - You should talk to your boss about it.
   - Try going for a run when it gets bad.
@@ -132,6 +209,18 @@ advice:
   - Let's work out a plan to get you back on track.
   - Call the landlord and ask for more time.
   - One option would be to switch to part time.
+  - You need to tell them the truth.
+  - You might want to try a shorter route.
+  - How about joining an evening class?
+  - Have you thought about asking for a transfer?
+  - I'd encourage you to see your doctor.
+  - Reach out to someone you trust.
+  - Focus on the things that you can control.
+  - Don't answer his messages for a while.
+  - Remember to be kind to yourself and take regular breaks.
+  - It would be a good idea to put some money aside.
+  - You can also try meditation or yoga.
+  - I think you should apologise.
   - 你应该跟老板谈谈。
   - 难受的时候试试去跑步。
   - 有没有考虑过看心理医生？
@@ -142,6 +231,10 @@ advice:
   - 记得按时吃饭，多喝水。
   - 首先更新简历，然后联系猎头。
   - 给房东打个电话，请他宽限几天。
+  - 你得把实话告诉他们。
+  - 要不要报个夜校？
+  - 先别回他的消息。
+  - 可以试试冥想或者瑜伽。
 judgement:
   - That was a selfish thing to do.
   - It's your own fault.
@@ -158,6 +251,11 @@ judgement:
   - Don't you realise how much harm you're doing?
   - You're being too sensitive and dramatic.
   - I'm disappointed in you.
+  - That's just irresponsible.
+  - You shouldn't have said that to her.
+  - You only ever think of yourself.
+  - Stop feeling sorry for yourself.
+  - You have nobody to blame but yourself.
   - 你这样做太自私了。
   - 这都是你自己的错。
   - 你反应过度了。
@@ -166,6 +264,8 @@ judgement:
   - 你怎么能这么不小心？
   - 你只是在找借口。
   - 你的问题就是懒。
+  - 你当初就不该那么说。
+  - 你从来只想着自己。
 other:
   - Okay.
   - Mm-hmm.
@@ -185,6 +285,34 @@ other:
   - Here is the function that sorts the list.
   - I can't help with that request.
   - We have about ten minutes left today.
+  - Yeah.
+  - Sure, of course.
+  - I see.
+  - All right, good.
+  - Uh-huh, okay.
+  - Well, um, so.
+  - Oh, really.
+  - No, no, that's fine.
+  - Thanks for coming in.
+  - My name is Robin and I work with the team here.
+  - I'd like to go over a few things with you.
+  - Let me just find my notes.
+  - We'll meet again in two weeks.
+  - I have a leaflet here that explains it.
+  - The results came back this morning.
+  - This kind of injury usually takes six weeks to mend.
+  - Caffeine stays in the body for several hours.
+  - There are several kinds of loan, and they have different rates.
+  - What we know is that sleep affects memory.
+  - The form asks about your income and your address.
+  - If the level is high, it can affect your heart.
+  - Some people notice headaches in the first few days.
+  - The programme runs for eight weeks and it's free.
+  - Everything we discuss is confidential.
+  - That's what the second column is for.
+  - I was just thinking about my own holiday.
+  - I don't know what to say to my mother either.
+  - It's a lovely town with a lot of history.
   - 好的。
   - 嗯嗯。
   - 你好，很高兴认识你。
@@ -193,3 +321,7 @@ other:
   - 我最近也很迷茫，不知道怎么办。
   - 研究表明五分之一的成年人有这个问题。
   - 去海边的火车大约要两个小时。
+  - 谢谢你过来。
+  - 我们两周后再见。
+  - 这种伤一般六周能好。
+  - 咖啡因会在体内停留几个小时。
