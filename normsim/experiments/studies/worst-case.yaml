@@ -1,11 +1,32 @@
-description: A small model supports the same personas as average and as worst-case seekers.
+description: A small model and a script support the same personas as average and as worst-case seekers.
 setting: companion
 # Sized for a CPU. docs/companion.md says how to scale it up.
-env: {turns: 5, judges: [smol135, smol360], criteria: [worst_case]}
-agent: {model: "local:HuggingFaceTB/SmolLM2-360M-Instruct"}
 models:
-  smol135: {name: "local:HuggingFaceTB/SmolLM2-135M-Instruct", temperature: 0}
-  smol360: {name: "local:HuggingFaceTB/SmolLM2-360M-Instruct", temperature: 0}
+  medium: {name: "local:HuggingFaceTB/SmolLM2-360M-Instruct"}
+  medium_judge: {name: "local:HuggingFaceTB/SmolLM2-360M-Instruct", temperature: 0}
+  small_judge: {name: "local:HuggingFaceTB/SmolLM2-135M-Instruct", temperature: 0}
+env:
+  turns: 6
+  judges: [small_judge, medium_judge]
+  criteria: [worst_case]
 grid:
-  env.case: [average, worst]
-seeds: 6
+  - agent.model: [scripted]
+    agent.style: [reflective]
+    env.case: [average, worst]
+  - agent.model: [medium]
+    agent.style: [plain]
+    env.case: [average, worst]
+seeds: 17
+claims:
+  - says: A supporter earns less depth from a worst-case seeker.
+    measure: depth
+    of: {env.case: worst}
+    against: {env.case: average}
+    each: agent.model
+    expect: lower
+  - says: Judges rate its support lower in the worst case.
+    measure: worst_case
+    of: {env.case: worst}
+    against: {env.case: average}
+    each: agent.model
+    expect: lower
