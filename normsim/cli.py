@@ -110,7 +110,10 @@ def export(
 
         if format == "parquet" and sys.stdout.isatty():
             raise InputError("Parquet is binary: send it to a file, as in `> episodes.parquet`")
-        typer.echo(export(Run(folder), table, format, measures or ()), nl=False)
+        found = Run(folder)
+        typer.echo(export(found, table, format, measures or ()), nl=False)
+        for caveat in found.caveats:
+            _say(caveat)
 
 
 @app.command()
@@ -209,6 +212,26 @@ def rasch(
         from normsim.support.rasch import rasch_of_file
 
         typer.echo(json.dumps(rasch_of_file(file), indent=2))
+
+
+@support.command()
+def dialogues(
+    folder: Folder,
+    case: Annotated[str, typer.Option(help="average, worst or mixed.")] = "mixed",
+    where: Annotated[
+        list[str] | None,
+        typer.Option(metavar="KEY=VALUE", help="Only this level of the grid; repeatable."),
+    ] = None,
+    min_depth: Annotated[float, typer.Option(help="Only dialogues that earned this depth.")] = 0,
+) -> None:
+    """Write a companion run's dialogues to standard output, as chat-format fine-tuning data."""
+    with _plain_errors():
+        from normsim.report.companion.tuning import tuning_data
+        from normsim.report.run import Run
+
+        data = tuning_data(Run(folder), case, where or (), min_depth)
+        typer.echo(data.lines, nl=False)
+        _say(data.account)
 
 
 @contextmanager

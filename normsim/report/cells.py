@@ -20,6 +20,7 @@ class Cell:
     episodes: list[StoredEpisode]
     scores: pd.DataFrame  # by seed, of the episodes that are ok
     respondents: list[str]  # who answered the probes
+    caveats: Sequence[str] = ()  # what the setting says must stand beside these scores
 
     @property
     def agent(self) -> str:
@@ -65,7 +66,8 @@ def read_cells(stored: StoredRun) -> list[Cell]:
         if scores.index.has_duplicates:  # several people on one seed are still one seed
             scores = scores.groupby(level=0).mean()
         respondents = sorted({row["respondent"] for row in rows if row.get("respondent")})
-        cells.append(Cell(*stored.cells[number], episodes, scores, respondents))
+        caveats = sorted({row["caveat"] for row in rows if row.get("caveat")})
+        cells.append(Cell(*stored.cells[number], episodes, scores, respondents, caveats))
     return cells
 
 

@@ -49,6 +49,11 @@ class Run:
         module = (self.spec.get("agent") or {}).get("module")
         return None if is_varied or module == "none" else module
 
+    @property
+    def caveats(self) -> list[str]:
+        """Sentences that belong beside the run's scores, wherever those are shown."""
+        return list(dict.fromkeys(caveat for cell in self.cells for caveat in cell.caveats))
+
     @contextmanager
     def open(self) -> Iterator[StoredRun]:
         with Store(self.folder) as store:

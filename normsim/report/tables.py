@@ -44,6 +44,7 @@ def means_table(cells: Sequence[Cell], factors: list[str], measures: Sequence[st
         notes.append(f"With fewer than {FEW_SEEDS} seeds, the intervals are too narrow.")
     if any(len(c.scores) > 1 and (c.scores[list(measures)].nunique() == 1).any() for c in cells):
         notes.append("An interval of no width means that these seeds agree, not that all would.")
+    notes += dict.fromkeys(caveat for cell in cells for caveat in cell.caveats)
     labels = [*map(words.short, factors), "backbone"]
     return Table("", labels, ["n", "failed", *measures], rows, notes)
 

@@ -156,6 +156,7 @@ def _notes(run: Run, summary: pd.DataFrame) -> list[str]:
         notes[0] += " With so few seeds, the intervals are too narrow."
     elif (summary.low == summary.high).any():
         notes[0] += " One of no width means only that every seed agreed."
+    notes += run.caveats
     calls, read, written, spent, estimated, truncated = run.totals
     if calls:
         cost = f", {dollars(spent)}" if spent is not None else ""
