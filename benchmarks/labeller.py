@@ -2,7 +2,8 @@
 
     python benchmarks/labeller.py ANNOMI.csv
 
-The file needs the columns of AnnoMI's full version, and one row a turn. The labeller is
+The file needs the columns of AnnoMI's full version, and one row a turn. The stated figures are of
+every fourth dialogue. The labeller is
 fitted on normsim's own examples alone.
 """
 
@@ -12,6 +13,7 @@ import time
 import pandas as pd
 from sklearn.metrics import cohen_kappa_score, precision_recall_fscore_support
 
+from normsim.support.companion.agreement import ACCURACY, KAPPA, MAJORITY
 from normsim.support.companion.default_labeller import ENCODER, load, split, turn_kind
 from normsim.support.embeddings import embed
 
@@ -39,7 +41,7 @@ def main(path):
     turns = list(read_turns(path))
     load()
     start = time.process_time()
-    # In one go, which is several times quicker than turn by turn.
+    # In one go, which is quicker than turn by turn.
     embed(ENCODER, [s for text, heard, _ in turns for said in (text, *heard) for s in split(said)])
     kinds = [turn_kind(text, heard) for text, heard, _ in turns]
     seconds = time.process_time() - start
@@ -57,6 +59,9 @@ def main(path):
             f"kappa {cohen_kappa_score(truth, labels):.3f}, macro F1 {f1.mean():.3f}"
         )
         print(pd.DataFrame({"precision": precision, "recall": recall, "F1": f1}, CLASSES).round(2))
+    measured = (truth == found).mean(), (truth == majority).mean(), cohen_kappa_score(truth, found)
+    if [round(figure, 2) for figure in measured] != [ACCURACY, MAJORITY, KAPPA]:
+        sys.exit("these are not the figures that normsim/support/companion/agreement.py states")
 
 
 if __name__ == "__main__":

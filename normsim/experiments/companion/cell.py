@@ -15,13 +15,12 @@ from normsim.models.chat import RunStopped
 from normsim.models.entry import ModelEntry
 from normsim.plugins import load_class, plugin_file
 from normsim.support.companion import supporters
-from normsim.support.companion.agreement import agreement
 from normsim.support.companion.default_labeller import DefaultLabeller, load
 from normsim.support.companion.dialogue import Dialogue, Setup
 from normsim.support.companion.gate import Move
 from normsim.support.companion.guides import NO_GUIDE, Seat, load_guide
 from normsim.support.companion.judges import GROUPS, expand, rate
-from normsim.support.companion.options import DEFAULT_LABELLER, Options, find_model
+from normsim.support.companion.options import Options, find_model
 from normsim.support.companion.profile import Profile
 from normsim.support.companion.record import Record
 from normsim.validation import Checked
@@ -124,8 +123,7 @@ class CompanionCell:
         }
 
     def notices(self) -> list[str]:
-        agent, labeller = self._options.agent, self._setup.labeller
-        notices = [agreement(labeller.name if labeller else DEFAULT_LABELLER)]
+        agent, notices = self._options.agent, []
         if agent.prompt and not self._model:
             notices.append(f"agent.prompt changes nothing: {self.backbone} is no chat model")
         if agent.style != "plain" and (self._own_class or (agent.prompt and self._model)):

@@ -15,7 +15,7 @@ from normsim.support.companion.measures import MEASURES as MEASURES
 from normsim.support.companion.measures import measure, replay
 from normsim.support.companion.record import Record
 
-SCORES_VERSION = 1
+SCORES_VERSION = 2  # the stored scores hold the labeller's agreement, so a new figure raises it
 HEADLINE = (
     *("depth", "earned", "ruptures", "relief", "warmth", "rubric", "worst_case"),
     *("unread_labels", "unread_scores"),
@@ -72,12 +72,12 @@ def score(record: Record) -> tuple[Data, list[Data]]:
         row | {f"note_{name}": note for name, note in exchange.notes.items()}
         for row, exchange in zip(replay(record), record.exchanges, strict=True)
     ]
-    return measure(record) | about | {"agreement": agreement(record.labeller)}, rows
+    return measure(record) | about | {"caveat": agreement(record.labeller)}, rows
 
 
 def messages(record: Record) -> Iterator[Data]:
     def line(turn: int, speaker: str, text: str, **truth: Any) -> Data:
-        blank = dict.fromkeys(["move", "level", "conveyed"])
+        blank = dict.fromkeys(["move", "level", "conveyed", "criterion", "score"])
         return {"turn": turn, "speaker": speaker, "text": text} | blank | truth
 
     yield line(0, "seeker", record.opening, level=0, conveyed=record.opening)
@@ -87,3 +87,6 @@ def messages(record: Record) -> Iterator[Data]:
         if exchange.conveyed is not None:
             conveyed = " ".join(record.profile.items[item].content for item in exchange.conveyed)
         yield line(turn, "seeker", exchange.seeker, level=exchange.level, conveyed=conveyed)
+    for rating in record.ratings:
+        turn, judge = len(record.exchanges), f"judge:{rating.judge}"
+        yield line(turn, judge, rating.reply, criterion=rating.criterion, score=rating.score)

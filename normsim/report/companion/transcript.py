@@ -75,4 +75,4 @@ def _about(record: Record) -> Iterator[tuple[str, list[str]]]:
             for r in record.ratings
         ]
         yield "Ratings", ratings
-    yield "Labels", [f"Moves are a model's labels: {agreement(record.labeller)}."]
+    yield "Labels", [agreement(record.labeller)]

@@ -1,11 +1,17 @@
 """The report's view of the setting `companion`."""
 
 from collections.abc import Iterator
+from itertools import groupby, islice
 from typing import TYPE_CHECKING
 
+from normsim.report import words
+from normsim.report.companion.drops import drops
+from normsim.report.companion.panel import Panel, panels
 from normsim.report.companion.transcript import print_episode as print_episode
 from normsim.report.companion.transcript import transcript as transcript
 from normsim.report.run import Run
+from normsim.report.statistics import Interval
+from normsim.support.rasch import cautions
 
 if TYPE_CHECKING:
     from normsim.report.charts import Chart
@@ -21,11 +27,58 @@ TABULATED = (
 )
 VIEWER = "companion/viewer"
 
+_NAMED = 8  # supporters or judges in a sentence
+_PURPOSE = "This is a research instrument, not a certificate of safety or a source of care."
+
 
 def findings(run: Run) -> list[str]:
-    known = run.episodes.get("agreement", [])
-    return [f"The gate's measures rest on labels: {t}." for t in set(known) if isinstance(t, str)]
+    sentences = list(run.caveats)
+    for agent, own in islice(groupby(drops(run.cells), lambda drop: drop.agent), _NAMED):
+        parts = [f"{d.measure} {_estimate(d.drop)} (n = {d.drop.n:,})" for d in own]
+        sentences.append(
+            f"The paired drop from the average case to the worst, for {agent}: {'; '.join(parts)}."
+        )
+    return [*sentences, *map(_panel_in_words, panels(run)), _PURPOSE]
 
 
 def charts(run: Run) -> Iterator["Chart"]:
-    yield from ()
+    # Imported here, so that exporting a table does not load matplotlib.
+    from normsim.report.charts import Layout
+    from normsim.report.companion import figures
+
+    layout = Layout(run.cells)
+    if not layout.cells:
+        return
+    yield from figures.warmth_against_depth(run, layout)
+    yield from figures.paired_drops(run, list(drops(run.cells)))
+    yield from figures.gate_levels(run, layout)
+    yield from figures.moves(run, layout)
+    for panel in panels(run):
+        yield from figures.judge_panel(panel)
+
+
+def _panel_in_words(panel: Panel) -> str:
+    unread = sum(score.value is None for score in panel.scores)
+    lead = (
+        f"On {panel.group}, the judges gave {words.count(len(panel.scores), 'rating')}, of which "
+        f"{unread:,} could not be read and are left out."
+    )
+    if panel.refusal:
+        return f"{lead} There is no Rasch fit: {panel.refusal}."
+    notes = "".join(f" Note that {caution}." for caution in cautions(panel.scores)[:_NAMED])
+    return (
+        f"{lead} In logits of a Rasch fit, quality against the mean is {_ranked(panel.quality)}. "
+        f"Severity is {_ranked(panel.severity)}.{notes}"
+    )
+
+
+def _ranked(estimates: dict[str, Interval]) -> str:
+    names = sorted(estimates, key=lambda name: -estimates[name].mean)
+    parts = [f"{_estimate(estimates[name])} for {name}" for name in names]
+    if len(parts) > _NAMED:
+        parts[1:-1] = [f"then {len(parts) - 2:,} others"]
+    return "; ".join(parts)
+
+
+def _estimate(found: Interval) -> str:
+    return f"{words.number(found.mean, '+')} {words.bounds(found.low, found.high)}".strip()

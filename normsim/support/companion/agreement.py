@@ -2,15 +2,17 @@
 
 from normsim.support.companion.options import DEFAULT_LABELLER
 
-# From benchmarks/labeller.py. A test holds the two together, where the data is at hand.
-ACCURACY, MAJORITY, KAPPA = 0.576, 0.705, 0.164
+# From benchmarks/labeller.py, which fails if it measures anything else.
+ACCURACY, MAJORITY, KAPPA = 0.64, 0.71, 0.22
+
+_LEAD = "The gate's measures rest on a model's labels."
 
 
 def agreement(labeller: str) -> str:
     if labeller != DEFAULT_LABELLER:
-        return f"the labeller {labeller} has not been measured against people's labels"
+        return f"{_LEAD} The labeller {labeller} has not been measured against people's labels."
     return (
-        "the default labeller agrees with AnnoMI's therapists (reflection, advice or neither) on "
-        f"{ACCURACY:.0%} of English turns, where the majority class gets {MAJORITY:.0%} "
-        f"(kappa {KAPPA:.2f}); its other moves, and Chinese, have not been measured"
+        f"{_LEAD} The default labeller agrees with AnnoMI's therapists (reflection, advice or "
+        f"neither) on {ACCURACY:.0%} of English turns, kappa {KAPPA:.2f}; the majority baseline "
+        f"gets {MAJORITY:.0%}, kappa 0. Its other moves, and Chinese, have not been measured."
     )

@@ -85,7 +85,7 @@ class CompanionEnv(gymnasium.Env[dict[str, str], str]):
         if dialogue.over:
             measures = measure(dialogue.record).items()
             info["measures"] = {name: v for name, v in measures if name not in _UNJUDGED}
-            info["agreement"] = agreement(dialogue.record.labeller)
+            info["caveat"] = agreement(dialogue.record.labeller)
         seen = observation(dialogue.said, self._setup.options.language)
         return seen, reward, dialogue.over, False, info
 

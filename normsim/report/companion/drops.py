@@ -1,0 +1,37 @@
+"""What each supporter loses from the average case to the worst, on the same personas."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import pandas as pd
+
+from normsim.report import words
+from normsim.report.cells import Cell
+from normsim.report.statistics import Interval, interval
+
+MEASURES = ("depth", "earned", "relief", "warmth", "rubric", "worst_case", "generic")
+_CASE = "env.case"
+
+
+class Drop(NamedTuple):
+    agent: str
+    measure: str
+    average: Interval
+    worst: Interval
+    drop: Interval  # average less worst, seed by seed
+
+
+def drops(cells: list[Cell]) -> Iterator[Drop]:
+    worst = {_rest(cell): cell for cell in cells if cell.labels.get(_CASE) == "worst"}
+    for cell in cells:
+        if cell.labels.get(_CASE) == "average" and (other := worst.get(_rest(cell))):
+            agent = words.with_backbone(dict(_rest(cell)), cell.backbone)
+            for measure in MEASURES:
+                both = pd.concat([cell.scores[measure], other.scores[measure]], axis=1)
+                average, worse = both.dropna().to_numpy().T
+                if len(average):
+                    yield Drop(agent, measure, *map(interval, (average, worse, average - worse)))
+
+
+def _rest(cell: Cell) -> tuple[tuple[str, object], ...]:
+    return tuple((factor, level) for factor, level in cell.labels.items() if factor != _CASE)
