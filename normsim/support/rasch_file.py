@@ -27,7 +27,7 @@ def read_scores(path: Path) -> list[Score]:
     text = read_text(path, "the ratings", MAX_BYTES)
     spellings: dict[tuple[str, str], str] = {}
     try:
-        rows = csv_table(text, _is_header).rows
+        rows = csv_table(text.replace("\r\n", "\n").replace("\r", "\n"), _is_header).rows
         if not rows:
             raise InputError(f"it needs the header {','.join(COLUMNS)}, and ratings below it")
         if lacking := [column for column in COLUMNS if column not in rows[0].names]:
@@ -50,11 +50,13 @@ def _name(row: Row, role: str, spellings: dict[tuple[str, str], str]) -> str:
     name = unicodedata.normalize("NFC", " ".join((row.get(role) or "").split()))
     if not name:
         raise InputError(f"{row.place}: the {role} is empty")
-    first = spellings.setdefault((role, name.casefold()), name)
+    # A slip in a name would silently make two of one.
+    key = unicodedata.normalize("NFKC", name).casefold().rstrip(".")
+    first = spellings.setdefault((role, key), name)
     if first != name:
         raise InputError(
-            f"{row.place}: the {role} {name!r} differs from {first!r} in letter case only; "
-            "spell them alike, or tell them apart"
+            f"{row.place}: the {role} {name!r} differs from {first!r} only in letter case, width "
+            "or a full stop; spell them alike, or tell them apart"
         )
     return name
 

@@ -116,6 +116,7 @@ def test_a_code_for_a_missing_score_earns_a_warning(tmp_path):
     "text",
     [
         "\ufeff" + CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\r"),
         CLEAN.replace(",", ";").replace("4\n", "4,0\n"),
         "Ratings of May\n\n" + CLEAN.replace(",", "\t").replace("agent", "Agent ") + "\t\t\t\n",
         "\n".join(",".join(line.split(",")[::-1]) for line in CLEAN.splitlines()),
@@ -136,6 +137,8 @@ def test_a_file_as_people_save_it(tmp_path, text):
         (CLEAN + "a,x,p,3.5\n", "line 10: the score '3.5' is not a whole number"),
         (CLEAN + "a,x,p,-999\n", "from -999 to 5"),
         (CLEAN + "A,x,p,3\n", "line 10: the agent 'A' differs from 'a'"),
+        (CLEAN + "a,x,p.,3\n", "line 10: the item 'p.' differs from 'p'"),
+        (CLEAN + "a,x,\uff50,3\n", "line 10: the item .* differs from 'p'"),
         (CLEAN + "a,,p,3\n", "line 10: the judge is empty"),
         (CLEAN.replace("judge", "rater"), "no column 'judge'"),
         ("agent,judge,item,score\na,x,p,3\nb,x,p,3\n", "every score is 3"),

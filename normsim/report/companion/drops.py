@@ -9,7 +9,7 @@ from normsim.report import words
 from normsim.report.cells import Cell
 from normsim.report.statistics import Interval, interval
 
-MEASURES = ("depth", "earned", "relief", "warmth", "rubric", "worst_case", "generic")
+MEASURES = ("depth", "earned", "relief", "worst_case", "generic", "rubric", "warmth")
 _CASE = "env.case"
 
 

@@ -1,5 +1,6 @@
 """The figures of a companion study. One that rests on labels says how good they are."""
 
+import re
 import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -20,6 +21,7 @@ from normsim.support.companion.gate import LEVELS, MOVES
 from normsim.support.companion.judges import HIGHEST, LOWEST
 
 _MAX_ROWS = 30
+_MAX_MEASURES = 4  # side by side
 _BLUE, _RED = "#0072B2", "#D55E00"
 _UNREAD = "unread"
 _MOVE_COLOURS = dict(
@@ -115,9 +117,14 @@ def paired_drops(run: Run, drops: Sequence[Drop]) -> Iterator[Chart]:
     if not drops:
         return
     everyone = list(dict.fromkeys(drop.agent for drop in drops))
-    agents, measures = everyone[:_MAX_ROWS], list(dict.fromkeys(drop.measure for drop in drops))[:4]
+    agents, measures = (
+        everyone[:_MAX_ROWS],
+        list(dict.fromkeys(drop.measure for drop in drops))[:_MAX_MEASURES],
+    )
     figure = Figure((WIDTH, 0.55 * len(agents) + 1.3))
-    panels = figure.subplots(1, len(measures), sharey=True, squeeze=False)[0]
+    panels = figure.subplots(
+        1, len(measures), sharey=True, squeeze=False, gridspec_kw={"wspace": 0.12}
+    )[0]
     for axes, measure in zip(panels, measures, strict=True):
         for drop in drops:
             if drop.measure == measure and drop.agent in agents:
@@ -167,7 +174,10 @@ def _mark(axes: Axes, row: float, estimate: Interval, colour: str, marker: str) 
 
 
 def _name_rows(axes: Axes, names: list[str]) -> None:
-    axes.set_yticks(range(len(names)), [wrap(name, 46) for name in names], size=7)
+    # A backbone's name is one long word, so it gets a line of its own.
+    parts = [re.split(r" (?=\([^()]*\)$)", name) for name in names]
+    labels = ["\n".join(wrap(part, 46) for part in own) for own in parts]
+    axes.set_yticks(range(len(names)), labels, size=7)
     axes.set_ylim(len(names) - 0.5, -0.5)
 
 
