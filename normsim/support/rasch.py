@@ -57,8 +57,8 @@ def rasch_of_file(path: Path) -> dict[str, Any]:
     }
 
 
-def fit(scores: Sequence[Score]) -> Fit:
-    """Joint estimates from the scores that were read. Their order plays no part."""
+def fit(scores: Sequence[Score], centred: bool = False) -> Fit:
+    """Joint estimates from the scores that were read. `centred` puts the mean agent at 0."""
     tallies = Counter(score for score in scores if score.value is not None)
     values = sorted({score.value for score in tallies if score.value is not None})
     _check_scale(values)
@@ -79,7 +79,12 @@ def fit(scores: Sequence[Score]) -> Fit:
     facets = np.array([facet for facet, _ in names])
     _check_connected((design.T @ design).toarray(), facets, [name for _, name in names])
     steps = np.array([value - values[0] for value in values], dtype=float)
-    logits, errors = _estimate(design, counts, steps, facets)
+    logits, covariance = _estimate(design, counts, steps, facets)
+    if centred:
+        is_agent = facets == 0
+        shift = np.eye(len(names)) - np.outer(is_agent, is_agent) / is_agent.sum()
+        logits, covariance = shift @ logits, shift @ covariance @ shift.T
+    errors = np.sqrt(np.diag(covariance).clip(min=0))
     found = Fit({}, {}, {})
     for (facet, name), value, error in zip(names, logits, errors, strict=True):
         found[facet][name] = Estimate(float(value), float(error))
@@ -149,7 +154,7 @@ def _check_connected(meetings: np.ndarray, facets: np.ndarray, names: list[str])
 def _estimate(
     design: Any, counts: np.ndarray, steps: np.ndarray, facets: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Newton's method on the log posterior, which is concave. Returns the mode and its errors.
+    """Newton's method on the concave log posterior. Returns its mode and covariance.
 
     Each score that was given has an intercept, the sum of the thresholds below it, which is 0 at
     both ends. A score that nobody gave needs none, and the others keep their distances.
@@ -179,8 +184,7 @@ def _estimate(
         bordered = np.block([[information + np.diag(precision), sums.T], [sums, np.zeros((2, 2))]])
         step = np.linalg.solve(bordered, np.r_[slope, 0, 0])[:-2]
         if slope @ step < 1e-12 * totals.sum():
-            variances = np.diag(np.linalg.inv(bordered))[:size]
-            return (point + step)[:size], np.sqrt(variances.clip(min=0))
+            return (point + step)[:size], np.linalg.inv(bordered)[:size, :size]
         before = log_posterior(point)
         while log_posterior(point + step) < before:
             step /= 2

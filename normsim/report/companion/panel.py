@@ -53,22 +53,23 @@ def fit_panel(group: str, by_seed: list[list[Score]]) -> Panel:
         except InputError:
             break
         if refit.keys() == whole.keys():
-            refits.append(list(refit.values()))
+            refits.append([estimate.logits for estimate in refit.values()])
     reaches = np.full(len(whole), np.nan)
     if len(refits) == folds:  # or else the fit hangs on one seed
         errors = np.sqrt((folds - 1) * np.var(refits, axis=0))
+        # Seeds can agree on an estimate that only the prior keeps finite. Its own error shows that.
+        errors = np.maximum(errors, [estimate.error for estimate in whole.values()])
         reaches = stats.t.ppf((1 + CONFIDENCE) / 2, folds - 1) * errors
     panel = Panel(group, scores, {}, {})
-    for ((facet, name), logits), reach in zip(whole.items(), reaches, strict=True):
+    for ((facet, name), (logits, _)), reach in zip(whole.items(), reaches, strict=True):
         getattr(panel, facet)[name] = Interval(logits, logits - reach, logits + reach, len(by_seed))
     return panel
 
 
-def _centred(scores: list[Score]) -> dict[tuple[str, str], float]:
-    found = rasch.fit(scores)
-    mean = np.mean([estimate.logits for estimate in found.quality.values()])
-    quality = {("quality", name): float(e.logits - mean) for name, e in found.quality.items()}
-    return quality | {("severity", name): e.logits for name, e in found.severity.items()}
+def _centred(scores: list[Score]) -> dict[tuple[str, str], rasch.Estimate]:
+    found = rasch.fit(scores, centred=True)
+    facets = {"quality": found.quality, "severity": found.severity}
+    return {(facet, name): e for facet, own in facets.items() for name, e in own.items()}
 
 
 def _scores(run: Run) -> Iterator[tuple[str, int, Score]]:

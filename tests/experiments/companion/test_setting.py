@@ -7,7 +7,7 @@ from normsim.experiments.companion import setting
 from normsim.experiments.plan import make_plan
 from normsim.experiments.spec import read_study
 from normsim.support.companion.gate import MOVES
-from normsim.support.companion.measures import measure
+from normsim.support.companion.measures import MEASURES, measure
 from tests.helpers import cli, write_spec
 from tests.support.companion import fakes
 from tests.support.companion.fakes import CLIMB, model
@@ -46,7 +46,7 @@ def test_a_replay_of_a_stored_dialogue_gives_its_stored_measures(tmp_path):
             for exchange in blanked["exchanges"]:
                 exchange["level"] = 0
             replayed = measure(setting.load(json.dumps(blanked)))
-            assert episode.is_scored and set(replayed) == set(setting.MEASURES)
+            assert episode.is_scored and set(replayed) == set(MEASURES)
             assert replayed == {name: stored.measures(episode)[name] for name in replayed}
 
 

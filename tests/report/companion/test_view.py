@@ -60,7 +60,17 @@ def test_repeating_each_rating_does_not_narrow_the_panels_intervals():
         [Score(a, j, "p", int(rng.integers(5))) for a in "ab" for j in "xy"] for _ in range(9)
     ]
     once, often = (fit_panel("rubric", [own * n for own in by_seed]).quality["a"] for n in (1, 10))
-    assert often.high - often.low == pytest.approx(once.high - once.low, rel=0.02)
+    # Ten times as many independent ratings would give a third of the width.
+    assert often.high - often.low > 0.6 * (once.high - once.low)
+
+
+def test_an_estimate_that_rests_on_the_prior_has_a_wide_interval():
+    def ratings(seed):
+        by_x = {"a": 10, "b": 10 if seed < 7 else 1, "c": 10 if seed % 2 else 1}
+        return [Score(a, j, "p", v if j == "x" else 1) for a, v in by_x.items() for j in "xy"]
+
+    best = fit_panel("warmth", [ratings(seed) for seed in range(10)]).quality["a"]
+    assert best.low < 0 < best.mean
 
 
 def test_a_panel_that_is_not_connected_gives_its_reason_and_no_estimate():
