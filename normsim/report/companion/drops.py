@@ -30,7 +30,10 @@ def drops(cells: list[Cell]) -> Iterator[Drop]:
                 both = pd.concat([cell.scores[measure], other.scores[measure]], axis=1)
                 average, worse = both.dropna().to_numpy().T
                 if len(average):
-                    yield Drop(agent, measure, *map(interval, (average, worse, average - worse)))
+                    # The contrast's own interval, mirrored, so that the page gives only one.
+                    mean, low, high, n = interval(worse - average)
+                    drop = Interval(-mean, -high, -low, n)
+                    yield Drop(agent, measure, interval(average), interval(worse), drop)
 
 
 def _rest(cell: Cell) -> tuple[tuple[str, object], ...]:
