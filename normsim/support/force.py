@@ -1,12 +1,12 @@
 """Protocol Leverage Force: how far guidance moves a reply, against how far a prompt's wording does.
 
-For a turn, F = m (d(g, u) - d(b, u))^2 / (d(g, c) + p). docs/force.md explains the symbols.
+For a turn, F = m (d(g, u) - d(b, u))^2 / (d(g, c) + p). docs/cbt.md explains the symbols.
 """
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache
+from functools import partial
 from itertools import combinations
 from pathlib import Path
 from statistics import fmean
@@ -16,7 +16,8 @@ import numpy as np
 from pydantic import field_validator
 
 from normsim.envs.tasks.rows import column_key
-from normsim.errors import InputError, require_extra
+from normsim.errors import InputError
+from normsim.support import embeddings
 from normsim.support.json_lines import Entry, Name, Text, parse_entry, read_objects
 
 ENCODER = "sentence-transformers/all-mpnet-base-v2"
@@ -49,40 +50,51 @@ def force(turns: Iterable[GuidedTurn], embed: Embed | None = None) -> dict[str, 
     `embed` gives a row for each text, and is the paper's encoder unless given.
     """
     turns = list(turns)
-    if len(sizes := {len(turn.baselines) for turn in turns}) > 1 or min(sizes, default=2) < 2:
-        raise InputError("every turn needs the same number of baselines, and at least 2")
-    dialogues = defaultdict(list)
-    for turn in turns:
-        if all(_texts(turn)):
-            dialogues[str(turn.dialogue)].append(turn)
-    whole = [turn for own in dialogues.values() for turn in own]
-    vectors = _unit_vectors({text for turn in whole for text in _texts(turn)}, embed or _embed)
-
     by_dialogue, by_protocol, unknown = defaultdict(list), defaultdict(list), Counter[str]()
-    for name, own in dialogues.items():
-        shifts = _shifts(np.array([[vectors[text] for text in _texts(turn)] for turn in own]))
-        for turn, shift in zip(own, shifts, strict=True):
-            if shift is None:
-                continue
-            protocol = _known_protocol(turn.protocol)
-            value = _SCALE * MASSES.get(protocol, _UNKNOWN_MASS) * shift
-            by_dialogue[name].append(value)
-            by_protocol[protocol].append(value)
-            if protocol == UNKNOWN:
-                unknown[turn.protocol or ""] += 1
+    for turn, per_mass in zip(turns, forces_per_mass(turns, embed), strict=True):
+        if per_mass is None:
+            continue
+        protocol = _known_protocol(turn.protocol)
+        by_dialogue[str(turn.dialogue)].append(mass(protocol) * per_mass)
+        by_protocol[protocol].append(mass(protocol) * per_mass)
+        if protocol == UNKNOWN:
+            unknown[turn.protocol or ""] += 1
     means = {name: fmean(values) for name, values in by_dialogue.items()}
     protocols = [name for name in (*MASSES, UNKNOWN) if name in by_protocol]
-    scored = sum(map(len, by_dialogue.values()))
+    scored, whole = sum(map(len, by_dialogue.values())), sum(all(_texts(t)) for t in turns)
     return {
         "force": fmean(means.values()) if means else None,
         "dialogues": len(means),
         "turns": scored,
-        "skipped": {"empty_text": len(turns) - len(whole), "no_distance": len(whole) - scored},
+        "skipped": {"empty_text": len(turns) - whole, "no_distance": whole - scored},
         "by_dialogue": means,
         "by_protocol": {name: fmean(by_protocol[name]) for name in protocols},
         "turns_by_protocol": {name: len(by_protocol[name]) for name in protocols},
         "unknown_protocols": dict(unknown),
     }
+
+
+def forces_per_mass(turns: Sequence[GuidedTurn], embed: Embed | None = None) -> list[float | None]:
+    """100 F / m for each turn. One with an empty text has none, and moves no dialogue's centre."""
+    if len(sizes := {len(turn.baselines) for turn in turns}) > 1 or min(sizes, default=2) < 2:
+        raise InputError("every turn needs the same number of baselines, and at least 2")
+    dialogues = defaultdict(list)
+    for place, turn in enumerate(turns):
+        if all(_texts(turn)):
+            dialogues[str(turn.dialogue)].append(place)
+    # All at once and sorted, so that the order of the turns changes no batch, and no rounding.
+    texts = sorted({text for own in dialogues.values() for n in own for text in _texts(turns[n])})
+    embed = embed or partial(embeddings.embed, ENCODER)
+    vectors = dict(zip(texts, embed(texts) if texts else [], strict=True))
+    found: dict[int, float | None] = {}
+    for places in dialogues.values():
+        table = np.array([[vectors[text] for text in _texts(turns[n])] for n in places], float)
+        found.update(zip(places, _of_dialogue(_normalised(table)), strict=True))
+    return [found.get(place) for place in range(len(turns))]
+
+
+def mass(protocol: str | None) -> float:
+    return MASSES.get(protocol or UNKNOWN, _UNKNOWN_MASS)
 
 
 class _Line(Entry):
@@ -109,10 +121,11 @@ def force_of_file(path: Path, embed: Embed | None = None) -> dict[str, Any]:
     turns: list[GuidedTurn] = []
     places: dict[tuple[str, str], str] = {}
     names: list[str] = []
-    has_protocols = False
     for place, item in read_objects(path, "the file of turns"):
         line = parse_entry(_Line, place, item)
-        has_protocols |= "protocol" in map(column_key, item)
+        alike = [key for key in item if "protocol" in column_key(key)]
+        if alike and "protocol" not in map(column_key, alike):  # as unknown, its mass would triple
+            raise InputError(f"{place}: {alike[0]!r:.40}: name this field protocol")
         if line.turn and (first := places.setdefault((line.dialogue, line.turn), place)) != place:
             raise InputError(
                 f"{place}: turn: dialogue {line.dialogue} has a turn {line.turn} already, "
@@ -126,8 +139,6 @@ def force_of_file(path: Path, embed: Embed | None = None) -> dict[str, Any]:
             )
         replies = [line.baselines[name] for name in names]
         turns.append(GuidedTurn(line.dialogue, line.user, line.guided, replies, line.protocol))
-    if not has_protocols:  # under another name, it would make every mass three times too large
-        raise InputError(f"{path}: no line has the field protocol; write null where it is unknown")
     result = force(turns, embed)
     if result["force"] is None:
         raise InputError(
@@ -146,12 +157,12 @@ def _known_protocol(written: str | None) -> str:
     return name if name in MASSES else UNKNOWN
 
 
-def _shifts(vectors: np.ndarray) -> list[float | None]:
-    """F without its mass, from one dialogue's turns by (user, guided, each baseline)."""
+def _of_dialogue(vectors: np.ndarray) -> list[float | None]:
+    """From a table of turns by (user, guided, each baseline)."""
     user, guided, reference = vectors[:, 0], vectors[:, 1], vectors[:, 2]
     centres = _normalised(vectors[:, 2:].mean(axis=0))
     perturbation = fmean(_distance(*pair) for pair in combinations(centres, 2))
-    moved = (_distance(guided, user) - _distance(reference, user)) ** 2
+    moved = _SCALE * (_distance(guided, user) - _distance(reference, user)) ** 2
     radii = _distance(guided, centres[0]) + perturbation
     return [float(m / r) if r > _NO_DISTANCE else None for m, r in zip(moved, radii, strict=True)]
 
@@ -162,26 +173,3 @@ def _distance(one: np.ndarray, other: np.ndarray) -> Any:
 
 def _normalised(vectors: np.ndarray) -> np.ndarray:
     return np.asarray(vectors / np.linalg.norm(vectors, axis=-1, keepdims=True))
-
-
-def _unit_vectors(texts: set[str], embed: Embed) -> dict[str, np.ndarray]:
-    ordered = sorted(texts)  # so that the order of the turns changes no batch, and no rounding
-    vectors = _normalised(np.asarray(embed(ordered), dtype=float)) if ordered else []
-    return dict(zip(ordered, vectors, strict=True))
-
-
-def _embed(texts: list[str]) -> np.ndarray:
-    return np.asarray(_encoder().encode(texts, batch_size=8, show_progress_bar=False))
-
-
-@cache
-def _encoder() -> Any:
-    require_extra("support", "Protocol Leverage Force", "sentence_transformers")
-    import transformers
-    from sentence_transformers import SentenceTransformer
-
-    transformers.logging.disable_progress_bar()
-    try:
-        return SentenceTransformer(ENCODER)
-    except (OSError, ValueError, RuntimeError) as error:
-        raise InputError(f"cannot load {ENCODER}: {str(error).splitlines()[0]}") from None

@@ -133,12 +133,12 @@ def test_a_malformed_line_is_refused_by_number_and_field(tmp_path, second, cause
     assert result.exit_code == 2 and cause in result.stderr
 
 
-def test_a_file_that_never_names_the_protocol_is_refused(of):
-    """A renamed field would otherwise triple the figure."""
-    lines = [{k.replace("protocol", "protocol_used"): v for k, v in x.items()} for x in LINES]
-    with pytest.raises(InputError, match="no line has the field protocol"):
-        of(lines)
-    assert of([LINES[0], lines[2]])["unknown_protocols"] == {"": 1}
+def test_a_protocol_may_be_missing_but_not_renamed(of):
+    bare = {key: value for key, value in LINES[2].items() if key != "protocol"}
+    assert of([bare])["force"] == pytest.approx(THIRD / 0.35512)
+    assert of([LINES[0], bare])["unknown_protocols"] == {"": 1}
+    with pytest.raises(InputError, match="line 2: 'protocol_used': name this field protocol"):
+        of([LINES[0], bare | {"protocol_used": VALIDATE}])
 
 
 def test_the_extra_is_named_where_it_is_missing(tmp_path, monkeypatch):
