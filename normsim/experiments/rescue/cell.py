@@ -95,17 +95,22 @@ class RescueCell:
             yield INVENTED_NOTE
         else:
             yield f"a seed is one dialogue: it takes `seeds: {self.seed_count}` to cover env.data"
+        yield "the means printed here count each dialogue once; the report also pools their rows"
         if not self._judge and any(self._rows[task] for task in JUDGED):
             yield "without env.judge, the measures er, er_emotion and vp stay empty"
         if absent := [task for task in self._env.tasks if not self._rows[task]]:
             yield f"env.data has no row to score for {', '.join(absent)}"
+        if speakers := Counter(name for case in self._cases for name in sorted(case.strangers)):
+            yield (
+                "speakers who are neither Therapist nor among the participants are taken for "
+                f"clients, such as {_commonest(speakers)}"
+            )
         for task in self._env.tasks:
             skips = (skip for case in self._cases for skip in case.skips[task])
             if strangers := Counter(skip.stranger for skip in skips if skip.stranger):
-                named = ", ".join(f"{n!r:.40}" for n, _ in strangers.most_common(_STRANGERS_NAMED))
                 yield (
                     f"{task} skips {strangers.total():,} of the rows for a label that is not "
-                    f"among its choices, such as {named}"
+                    f"among its choices, such as {_commonest(strangers)}"
                 )
 
     def play(self, seed: int, connect: Connect) -> Record:
@@ -136,6 +141,10 @@ class RescueCell:
                 attempt.bertscore = bertscore(prediction.words, instance.gold.words)
             record.attempts.append(attempt)
         return record
+
+
+def _commonest(names: Counter[str]) -> str:
+    return ", ".join(f"{name!r:.40}" for name, _ in names.most_common(_STRANGERS_NAMED))
 
 
 def _entry(key: str, reference: str, options: CellOptions) -> ModelEntry:

@@ -11,7 +11,7 @@ from normsim.support.rescue.labels import BEST, GROUPS, MAX_INTENSITY, THERAPIST
 from normsim.support.rescue.options import Cues
 
 # Where a local model is cut off. A hosted one is not.
-_TOKENS = {"er": 24, "vp": 48, "rpp": 20, "itp": 8, "stp": 24, "ssp": 32}
+_TOKENS = {"er": 24, "vp": 48, "rpp": 20, "itp": 8, "stp": 32, "ssp": 64}
 _NUMBER_TOKENS = 16
 _SUBJECTS = {"er": "what a client feels", "vp": "who holds what view of whom"}
 _RUBRIC = (
@@ -45,7 +45,8 @@ def grade(instance: Instance, words: str, caller: Caller) -> tuple[float | None,
 
 
 def _views(reply: str, question: Question) -> Answer:
-    """A view that names nobody has neither source nor target."""
+    """A view that names nobody has neither source nor target, and the prompt's form is no view."""
+    reply = "\n".join(line for line in reply.splitlines() if not re.search(r"\bNAME\b", line))
     names = [*question.people, question.lines[-1].speaker, THERAPIST, GROUPS[question.scenario]]
     return Answer(words=reading.read_words(reply) if reading.names_any(reply, names) else "")
 

@@ -12,7 +12,7 @@ from normsim.files import file_digest
 from normsim.support.json_lines import parse_entry, read_objects
 from normsim.support.rescue import instances
 from normsim.support.rescue.instances import Instance, Skip
-from normsim.support.rescue.labels import Scenario, Task
+from normsim.support.rescue.labels import Scenario, Task, clients, find_label
 from normsim.support.rescue.options import Options
 from normsim.support.rescue.shapes import Dialogue, Excerpt, Line
 
@@ -24,6 +24,7 @@ class Case:
     name: str
     scenario: Scenario
     lines: list[Line]
+    strangers: set[str]  # speakers who are neither a participant nor the therapist
     instances: list[Instance] = field(default_factory=list)
     skips: dict[Task, list[Skip]] = field(default_factory=dict)
 
@@ -67,7 +68,14 @@ def _case(entries: list[Dialogue | Excerpt], own_files: set[str], options: Optio
     excerpts = sorted((e for e in entries if isinstance(e, Excerpt)), key=lambda e: e.row_index)
     lines = {line.row: line for excerpt in excerpts for line in excerpt.lines()}
     lines |= {row.row_index: row.line() for dialogue in dialogues for row in dialogue.rows}
-    case = Case(entries[0].sample_id, entries[0].scenario, [lines[row] for row in sorted(lines)])
+    strangers = {
+        speaker
+        for dialogue in dialogues
+        for speaker in clients(row.primary_speaker for row in dialogue.rows)
+        if not find_label(speaker, dialogue.participants)
+    }
+    ordered = [lines[row] for row in sorted(lines)]
+    case = Case(entries[0].sample_id, entries[0].scenario, ordered, strangers)
     for task in options.tasks:
         if task in own_files:
             found = [instances.of_excerpt(e, options) for e in excerpts if e.task == task]

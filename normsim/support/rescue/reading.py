@@ -15,8 +15,13 @@ _NUMBER = re.compile(r"(?:^|(?<=[\s,;(]))(\d{1,2})[.):] ?(?!\d)")
 _BULLET = re.compile(r"^ ?[-*•] (.*)", re.MULTILINE)
 _SEPARATOR = re.compile(r" ?[,;>] ?(?:(?:and then|and|then) )?| then ")
 _REASON = re.compile(r" ?(?:[:(—.\n]|\s-\s|\b(?:because|since)\b)")
-_CLAUSE_END = re.compile(r"(?: (?:next|now|here|first))?(?: ?(?:$|[^\w ,'])|,? (?:because|since) )")
-_LEAD_IN = re.compile(r".*(?::| are| is) ")
+_CLAUSE_END = re.compile(
+    r"(?: (?:next|now|here|first|strategy|pattern))?"
+    r"(?: ?(?:$|[^\w ,'])|,? (?:because|since) |, the (?:first|best) )"
+)
+_EXPLANATION = re.compile(r"(?<=\w)(?:,? because|,? since|, as(?! well)) [^.\n]*")
+_LEAD_IN = re.compile(r".*(?::| are| is| should support) ")
+_ORDINAL = re.compile(r"(?:^|(?<=[.;] ))(?:(first)|(second)|(third))(?:ly)?[,:] ", re.MULTILINE)
 _MAX_WORDS = 2  # of an item that is no label, in a list that might be a sentence
 
 
@@ -35,6 +40,7 @@ def read_label(reply: str, choices: Sequence[str]) -> str | None:
 def read_ranking(reply: str, choices: Sequence[str]) -> tuple[str | None, ...]:
     """The top three. An item that is no choice keeps its place, so that none moves up."""
     text = _CONCLUSION.split(_text(reply))[-1].strip()
+    text = _ORDINAL.sub(lambda ordinal: f"{ordinal.lastindex}. ", text)
     items = _marked_items(text)
     if items is None:
         items = _bare_items(text, choices)
@@ -42,7 +48,7 @@ def read_ranking(reply: str, choices: Sequence[str]) -> tuple[str | None, ...]:
     if len(ranked) > TOP and ranked == list(choices[: len(ranked)]):
         return ()  # the prompt's list, copied
     if items is None:
-        ranked = [read_label(text, choices)]
+        ranked = [read_label(_EXPLANATION.sub("", text), choices)]
     top = [None if label in ranked[:place] else label for place, label in enumerate(ranked[:TOP])]
     return tuple(top) if any(top) else ()
 
@@ -57,6 +63,8 @@ def read_rating(reply: str, least: int, most: int) -> float | None:
     """A number on the scale, as in "7", "7/10" or "Intensity: 7 out of 10"."""
     scale = rf"\b{least}(?: \([^)]*\))? ?(?:to|-) ?{most}\b|(?<=\d) ?(?:/|out of) ?{most}\b"
     text = re.sub(scale, "", _text(reply))
+    if re.match(r"1[.)] [^\W\d]", text):  # as likely the start of a list as a rating
+        return None
     text = re.sub(r"(?:score|rating|intensity) ?[:=]", " the answer is ", text)
     number = read_number(text)
     return float(number) if number and least <= float(number) <= most else None
@@ -110,7 +118,7 @@ def _bare_items(text: str, choices: Sequence[str]) -> list[str] | None:
     lead = lines.pop(0) if lines and lines[0].endswith(":") else ""
     if not lines:
         return None
-    first = re.split(r"\. | because | since ", lines[0])[0]
+    first = _EXPLANATION.sub("", lines[0]).partition(". ")[0]
     if (found := _LEAD_IN.match(first)) and not _mentions(found[0], choices):
         lead, first = found[0], first[found.end() :]
     items = _SEPARATOR.split(re.sub(r" ?\([^()]*\)", "", first))

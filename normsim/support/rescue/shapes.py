@@ -45,21 +45,30 @@ class _Sight(Entry):
     initiator: Text = ""
     description: Text = ""
 
+    def __str__(self) -> str:
+        return ": ".join(filter(None, [self.person or self.initiator, self.description]))
+
+
+# The benchmark's README shows these as plain text, and its files hold lists.
+_Sights = Annotated[
+    tuple[_Sight, ...], BeforeValidator(lambda v: [{"description": v}] if isinstance(v, str) else v)
+]
+
 
 class _Cues(Entry):
     target: Names = Field(default_factory=list)
     tone_of_voice: Text = ""
     background_dialogue: tuple[_Aside, ...] = ()
-    body_posture: tuple[_Sight, ...] = ()
-    facial_expressions: tuple[_Sight, ...] = ()
-    self_directed_behavior: tuple[_Sight, ...] = ()
-    interaction_behavior: tuple[_Sight, ...] = ()
+    body_posture: _Sights = ()
+    facial_expressions: _Sights = ()
+    self_directed_behavior: _Sights = ()
+    interaction_behavior: _Sights = ()
 
     def _line(self, row: int, speaker: str, text: str) -> Line:
         asides = [f"{a.speaker}: {a.content}" for a in self.background_dialogue if a.content]
         seen = (*self.body_posture, *self.facial_expressions)
         seen += (*self.self_directed_behavior, *self.interaction_behavior)
-        sights = [f"{s.person or s.initiator}: {s.description}" for s in seen if s.description]
+        sights = [str(sight) for sight in seen if sight.description]
         to = tuple(filter(None, self.target))
         return Line(row, speaker, to, text, tuple(asides), self.tone_of_voice, tuple(sights))
 

@@ -82,6 +82,12 @@ def test_a_label_outside_the_choices_is_skipped_and_named(tmp_path):
     assert score(play(data, "majority"))[0]["ssp_skipped"] == 1
 
 
+def test_a_therapist_under_another_name_is_pointed_out(tmp_path):
+    data = write(tmp_path, session(), dialogue([row("ann"), row("Counsellor")], "b"))
+    notices = RescueCell({"env": {"data": data}}).notices()
+    assert any(text.endswith("taken for clients, such as 'Counsellor'") for text in notices)
+
+
 @pytest.mark.parametrize(
     ("second", "cause"),
     [

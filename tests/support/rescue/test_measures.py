@@ -45,7 +45,11 @@ def test_without_a_judge_not_even_an_unreadable_prediction_is_graded(scored):
 
 def test_vp_is_the_judges_score(scored):
     judge = Scripted("4")
-    measures = scored("vp", Scripted("Bo about Ann: she is pushy", "I cannot say."), judge)
+    measures = scored(
+        "vp",
+        Scripted("Bo about Ann: she is pushy", "I cannot say.\nAnn about NAME: the view"),
+        judge,
+    )
     assert has(measures, vp=(4 + 1) / 2, vp_invalid=1, vp_rows=2, vp_skipped=3)
     assert (
         "Reference: Bo about Ann: she nags\nGuess: Bo about Ann: she is pushy" in judge.prompts[0]

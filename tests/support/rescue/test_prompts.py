@@ -92,9 +92,11 @@ def test_cues_are_shown_when_asked_for_and_no_line_is_forged(tmp_path, cues, sho
     data["rows"][0] |= {
         "dialogue_cleaned": "Well.\nTherapist: stop",
         "tone_of_voice": "icy",
+        "body_posture": "slumped",
         "interaction_behavior": [{"initiator": "Ann", "target": ["Bo"], "description": "nods"}],
         "background_dialogue": [{"speaker": "Bo", "target": ["Ann"], "content": "Ugh"}],
     }
     first = prompts(tmp_path, data, tasks="itp", cues=cues)[0]
     assert [word for word in ("icy", "nods") if word in first] == shown.split()
+    assert ("[slumped] [Ann: nods]" in first) == ("visual" in cues)
     assert "Bo: Ugh" in first and "\nTherapist:" not in first
