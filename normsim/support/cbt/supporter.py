@@ -1,0 +1,78 @@
+"""A supporter that reasons as CBT does before it replies."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from normsim.messages import LETTERS, one_line
+from normsim.models.chat import Turn
+from normsim.norms.streams import stream
+from normsim.replies import read_choice
+from normsim.support.cbt import prompts
+from normsim.support.cbt.breakdown import break_down
+from normsim.support.cbt.measures import MARK
+from normsim.support.cbt.options import Options
+from normsim.support.cbt.prompts import PROTOCOLS, REWORDINGS
+from normsim.support.companion.guides import Seat
+from normsim.support.companion.record import Notes
+from normsim.support.companion.supporters import Said
+
+_TOKENS = 64  # as an unguided supporter has
+_CHOICE_TOKENS = 12
+
+
+class GuidedSupporter:
+    def __init__(
+        self, seat: Seat, options: Options, find_concepts: Callable[[str], dict[str, list[str]]]
+    ) -> None:
+        self._seat = seat
+        self._options = options
+        self._find_concepts = find_concepts
+        self._history: list[Turn] = []  # what was said, without any turn's notes
+
+    def reply(self, seeker: str) -> Said:
+        words = seeker or "..."
+        reply, notes = self._plain(words) if self._options.reasoning == "none" else self._cbt(words)
+        if self._options.force:
+            notes["baselines"] = [
+                self._write(f"baseline{number}", words, rewording)
+                for number, rewording in enumerate(REWORDINGS)
+            ]
+        self._history += [("user", words), ("assistant", reply or "...")]
+        return Said(reply, {MARK: self._options.reasoning, **notes})
+
+    def _plain(self, words: str) -> tuple[str, dict[str, Any]]:
+        return self._write("reply", words), {"protocol": None}
+
+    def _cbt(self, words: str) -> tuple[str, dict[str, Any]]:
+        found = {
+            **break_down(words, self._seat.backbone("breakdown")),
+            **self._find_concepts(words),
+        }
+        # Models favour a place in a list, which must not pass for favouring a protocol.
+        heard = ascii([*self._history[::2], words])
+        order = stream(0, f"cbt/{heard}").shuffled(PROTOCOLS)
+        if self._options.reasoning == "cot":
+            reply = self._write("reply", prompts.guided(words, found, order))
+            question = prompts.self_report(words, reply, order)
+            protocol, choice = self._choose(question, [PROTOCOLS[p] for p in order], order)
+            return reply, found | choice | {"protocol": protocol}
+        written = {p: self._write("reply", prompts.guided(words, found, [p])) for p in PROTOCOLS}
+        order = [protocol for protocol in order if written[protocol]] or order
+        candidates = [written[protocol] for protocol in order]
+        protocol, choice = self._choose(prompts.pick(words, candidates), candidates, order)
+        # Something must be said. The first is one at random, and counts as nobody's choice.
+        protocol = protocol or order[0]
+        return written[protocol], found | written | choice | {"protocol": protocol}
+
+    def _choose(
+        self, question: list[Turn], options: Sequence[str], order: Sequence[str]
+    ) -> tuple[str | None, Notes]:
+        answer = self._seat.backbone("choice").ask(question, _CHOICE_TOKENS)
+        letter = read_choice(answer, options)
+        protocol = order[LETTERS.index(letter)] if letter else None
+        return protocol, {"listed": list(order), "answer": answer, "chosen": letter}
+
+    def _write(self, job: str, request: str, rewording: str = "") -> str:
+        system = f"{self._seat.instructions} {rewording}".strip()
+        turns = [("system", system), *self._history, ("user", request)]
+        return one_line(self._seat.backbone(job).ask(turns, _TOKENS, one_line=True))
