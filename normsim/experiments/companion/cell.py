@@ -19,7 +19,7 @@ from normsim.support.companion.agreement import agreement
 from normsim.support.companion.default_labeller import DefaultLabeller, load
 from normsim.support.companion.dialogue import Dialogue, Setup
 from normsim.support.companion.gate import Move
-from normsim.support.companion.guides import NO_GUIDE, Seat, load_guide
+from normsim.support.companion.guides import NO_GUIDE, Reviewer, Seat, load_guide
 from normsim.support.companion.judges import GROUPS, expand, rate
 from normsim.support.companion.options import DEFAULT_LABELLER, Options, find_model
 from normsim.support.companion.profile import Profile
@@ -117,6 +117,7 @@ class CompanionCell:
             "revision": REVISION,
             "env": env.model_dump(mode="json", exclude_defaults=True, exclude=named),
             "criteria": self._criteria,
+            **({"guide": self._guide.revision} if isinstance(self._guide, Reviewer) else {}),
             "agent": agent.model_dump(
                 mode="json", exclude_defaults=True, exclude={"model"} if self._model else None
             ),
@@ -132,6 +133,8 @@ class CompanionCell:
             notices.append("agent.style changes nothing for your own class, or with agent.prompt")
         if agent.guide_args and not self._guide:
             notices.append("agent.guide_args changes nothing where there is no agent.guide")
+        if isinstance(self._guide, Reviewer):
+            notices += self._guide.notices(self._options.env.language)
         return notices
 
     def play(self, seed: int, connect: Connect) -> Record:
@@ -146,6 +149,8 @@ class CompanionCell:
         while not dialogue.over:
             dialogue.step(*supporter.reply(dialogue.said))
         record = dialogue.record
+        if isinstance(self._guide, Reviewer) and not is_rehearsal:
+            self._guide.review(record)
         for judge, entry in self._judges.items():
             record.ratings += rate(record, judge, connect(f"judge:{judge}", entry), self._criteria)
         return record

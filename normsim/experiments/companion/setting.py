@@ -9,14 +9,17 @@ from pydantic import TypeAdapter
 from normsim.experiments.companion.cell import CompanionCell
 from normsim.experiments.setting import Data
 from normsim.plugins import plugin_file
+from normsim.support.cbt import measures as cbt
 from normsim.support.companion.agreement import agreement
 from normsim.support.companion.guides import FILE_KEY
-from normsim.support.companion.measures import MEASURES as MEASURES
+from normsim.support.companion.measures import MEASURES as OWN_MEASURES
 from normsim.support.companion.measures import measure, replay
 from normsim.support.companion.record import Record
 
-SCORES_VERSION = 1
+SCORES_VERSION = 2
+MEASURES = (*OWN_MEASURES, *cbt.MEASURES)
 HEADLINE = (
+    *("force", "force_per_mass", "entrainment", "valence", "arousal", "unread_protocols"),
     *("depth", "earned", "ruptures", "relief", "warmth", "rubric", "worst_case"),
     *("unread_labels", "unread_scores"),
 )
@@ -72,7 +75,8 @@ def score(record: Record) -> tuple[Data, list[Data]]:
         row | {f"note_{name}": note for name, note in exchange.notes.items()}
         for row, exchange in zip(replay(record), record.exchanges, strict=True)
     ]
-    return measure(record) | about | {"agreement": agreement(record.labeller)}, rows
+    guided = cbt.measure(exchange.notes for exchange in record.exchanges)
+    return measure(record) | guided | about | {"agreement": agreement(record.labeller)}, rows
 
 
 def messages(record: Record) -> Iterator[Data]:

@@ -1,13 +1,14 @@
 """Guides: supporters that think in steps of their own, around a chat model."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from importlib import import_module
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 from normsim.errors import InputError, unknown
 from normsim.models.caller import Caller
 from normsim.plugins import load_class, plugin_file
+from normsim.support.companion.record import Record
 from normsim.support.companion.supporters import Supporter
 from normsim.support.companion.texts import Language
 
@@ -32,6 +33,17 @@ class Guide(Protocol):
         """Raises InputError for a bad argument, and loads no model."""
 
     def supporter(self, seat: Seat) -> Supporter: ...
+
+
+@runtime_checkable
+class Reviewer(Protocol):
+    """A guide that also adds to its notes once the dialogue is over."""
+
+    revision: int  # part of an episode's identity
+
+    def notices(self, language: Language) -> Iterable[str]: ...
+
+    def review(self, record: Record) -> None: ...
 
 
 def load_guide(name: str, args: Mapping[str, Any]) -> Guide:
