@@ -1,13 +1,13 @@
 description: How far does CBT guidance move a supporter? No guidance, single CoT and MCoT.
 setting: companion
 # Sized for a CPU. docs/cbt.md says how to scale it up.
-env: {turns: 4}
+env: {turns: 3}
 models:
   smol: {name: "local:HuggingFaceTB/SmolLM2-360M-Instruct"}
 agent: {model: smol, guide: cbt, guide_args: {force: true}}
 grid:
   agent.guide_args.reasoning: [none, cot, mcot]
-seeds: 12
+seeds: 10
 claims:
   - says: MCoT moves a reply farther than sampling it again does.
     measure: force_per_mass

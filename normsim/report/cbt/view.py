@@ -14,7 +14,10 @@ if TYPE_CHECKING:
     from normsim.report.charts import Chart
 
 PRIMARY = {"force_per_mass": "how far guidance moves a reply, whichever protocol it follows"}
-TABULATED = ("force", "force_per_mass", "entrainment", "valence", "arousal", "unread_protocols")
+TABULATED = (
+    *("force", "force_per_mass", "entrainment", "echoed"),
+    *("valence", "arousal", "unread_protocols"),
+)
 _CELLS_TOLD = 12
 
 

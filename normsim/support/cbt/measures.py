@@ -9,7 +9,7 @@ from normsim.support.cbt.inference import VERDICTS
 from normsim.support.force import MASSES
 
 MARK = "cbt"  # the note that tells this guide's turns from those of a user's own
-_MEANS = ("force", "force_per_mass", "entrainment", "nclid")
+_MEANS = ("force", "force_per_mass", "entrainment", "nclid", "echoed")
 MEASURES = (
     *(*_MEANS, "valence", "arousal", *MASSES, "first_listed"),
     *(f"concepts_{verdict}" for verdict in VERDICTS),

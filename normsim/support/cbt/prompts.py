@@ -8,7 +8,7 @@ from normsim.support.cbt.breakdown import PARTS
 from normsim.support.cbt.inference import ENTAILED, NEUTRAL
 
 PROTOCOLS = {
-    "validate_and_reflect": "say back what they feel, and that the feeling makes sense",
+    "validate_and_reflect": "name their feeling, and tell them that it makes sense",
     "socratic_questioning": "ask one open question that helps them test their thought",
     "alternative_perspective": "gently offer another way to see their situation",
 }

@@ -18,6 +18,7 @@ from normsim.support.companion.supporters import Said
 
 _TOKENS = 64  # as an unguided supporter has
 _CHOICE_TOKENS = 12
+_LEAST_ECHO = 20  # characters; a shorter turn may be in a reply by chance
 
 
 class GuidedSupporter:
@@ -38,6 +39,7 @@ class GuidedSupporter:
                 for number, rewording in enumerate(REWORDINGS)
             ]
         self._history += [("user", words), ("assistant", reply or "...")]
+        notes["echoed"] = len(words) >= _LEAST_ECHO and words.casefold() in reply.casefold()
         return Said(reply, {MARK: self._options.reasoning, **notes})
 
     def _plain(self, words: str) -> tuple[str, dict[str, Any]]:
