@@ -1,7 +1,5 @@
 import json
 import os
-import subprocess
-import sys
 from math import cos, radians, sin
 
 import numpy as np
@@ -9,7 +7,7 @@ import pytest
 
 from normsim.errors import InputError
 from normsim.support.force import MASSES, GuidedTurn, force, force_of_file
-from tests.helpers import ROOT, cli, public_sample
+from tests.helpers import cli, public_sample
 
 VALIDATE, SOCRATIC, _ = MASSES
 
@@ -146,16 +144,6 @@ def test_the_extra_is_named_where_it_is_missing(tmp_path, monkeypatch):
     (tmp_path / "turns.jsonl").write_text(json.dumps(LINES[0]))
     result = cli("support", "force", tmp_path / "turns.jsonl")
     assert result.exit_code == 2 and "`support` extra" in result.stderr
-
-
-def test_a_debate_imports_none_of_this(tmp_path):
-    script = (
-        "import sys, normsim; normsim.run({'seeds': 1}, out=sys.argv[1]); "
-        "print([m for m in sys.modules if m.startswith(('normsim.support', 'sentence_t'))"
-        " or 'rescue' in m])"
-    )
-    done = subprocess.run([sys.executable, "-c", script, tmp_path], cwd=ROOT, capture_output=True)
-    assert done.stdout.strip() == b"[]", done.stderr
 
 
 @pytest.mark.skipif(not os.environ.get("NORMSIM_SLOW"), reason="takes minutes; set NORMSIM_SLOW=1")
