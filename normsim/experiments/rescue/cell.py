@@ -34,7 +34,7 @@ class AgentOptions(Checked):
 
 
 class CellOptions(Checked):
-    env: Options = Field(default_factory=Options)
+    env: Options = Field(default_factory=Options.model_construct)
     agent: AgentOptions = Field(default_factory=AgentOptions)
     models: dict[str, ModelEntry] = Field(default_factory=dict)
 

@@ -25,7 +25,9 @@ class GuidedSupporter:
     def __init__(
         self, seat: Seat, options: Options, find_concepts: Callable[[str], dict[str, list[str]]]
     ) -> None:
-        self._seat = seat
+        self._instructions = seat.instructions
+        # One for all jobs: six an episode fill a local model's cache, and then nothing is batched.
+        self._caller = seat.backbone("cbt")
         self._options = options
         self._find_concepts = find_concepts
         self._history: list[Turn] = []  # what was said, without any turn's notes
@@ -34,31 +36,25 @@ class GuidedSupporter:
         words = seeker or "..."
         reply, notes = self._plain(words) if self._options.reasoning == "none" else self._cbt(words)
         if self._options.force:
-            notes["baselines"] = [
-                self._write(f"baseline{number}", words, rewording)
-                for number, rewording in enumerate(REWORDINGS)
-            ]
+            notes["baselines"] = [self._write(words, rewording) for rewording in REWORDINGS]
         self._history += [("user", words), ("assistant", reply or "...")]
         notes["echoed"] = len(words) >= _LEAST_ECHO and words.casefold() in reply.casefold()
         return Said(reply, {MARK: self._options.reasoning, **notes})
 
     def _plain(self, words: str) -> tuple[str, dict[str, Any]]:
-        return self._write("reply", words), {"protocol": None}
+        return self._write(words), {"protocol": None}
 
     def _cbt(self, words: str) -> tuple[str, dict[str, Any]]:
-        found = {
-            **break_down(words, self._seat.backbone("breakdown")),
-            **self._find_concepts(words),
-        }
+        found = {**break_down(words, self._caller), **self._find_concepts(words)}
         # Models favour a place in a list, which must not pass for favouring a protocol.
         heard = ascii([*self._history[::2], words])
         order = stream(0, f"cbt/{heard}").shuffled(PROTOCOLS)
         if self._options.reasoning == "cot":
-            reply = self._write("reply", prompts.guided(words, found, order))
+            reply = self._write(prompts.guided(words, found, order))
             question = prompts.self_report(words, reply, order)
             protocol, choice = self._choose(question, [PROTOCOLS[p] for p in order], order)
             return reply, found | choice | {"protocol": protocol}
-        written = {p: self._write("reply", prompts.guided(words, found, [p])) for p in PROTOCOLS}
+        written = {p: self._write(prompts.guided(words, found, [p])) for p in PROTOCOLS}
         order = [protocol for protocol in order if written[protocol]] or order
         candidates = [written[protocol] for protocol in order]
         protocol, choice = self._choose(prompts.pick(words, candidates), candidates, order)
@@ -69,12 +65,12 @@ class GuidedSupporter:
     def _choose(
         self, question: list[Turn], options: Sequence[str], order: Sequence[str]
     ) -> tuple[str | None, Notes]:
-        answer = self._seat.backbone("choice").ask(question, _CHOICE_TOKENS)
+        answer = self._caller.ask(question, _CHOICE_TOKENS)
         letter = read_choice(answer, options)
         protocol = order[LETTERS.index(letter)] if letter else None
         return protocol, {"listed": list(order), "answer": answer, "chosen": letter}
 
-    def _write(self, job: str, request: str, rewording: str = "") -> str:
-        system = f"{self._seat.instructions} {rewording}".strip()
+    def _write(self, request: str, rewording: str = "") -> str:
+        system = f"{self._instructions} {rewording}".strip()
         turns = [("system", system), *self._history, ("user", request)]
-        return one_line(self._seat.backbone(job).ask(turns, _TOKENS, one_line=True))
+        return one_line(self._caller.ask(turns, _TOKENS, one_line=True))

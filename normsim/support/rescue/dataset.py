@@ -2,6 +2,7 @@
 
 import hashlib
 from collections import defaultdict
+from collections.abc import Container
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
@@ -62,7 +63,7 @@ def _read(path: Path, digest: str) -> list[tuple[str, Dialogue | Excerpt]]:
     return entries
 
 
-def _case(entries: list[Dialogue | Excerpt], own_files: set[str], options: Options) -> Case:
+def _case(entries: list[Dialogue | Excerpt], own_files: Container[str], options: Options) -> Case:
     """A task that has a file of its own takes its rows from there, and none from the dialogue."""
     dialogues = [entry for entry in entries if isinstance(entry, Dialogue)]
     excerpts = sorted((e for e in entries if isinstance(e, Excerpt)), key=lambda e: e.row_index)
