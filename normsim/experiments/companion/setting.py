@@ -16,7 +16,7 @@ from normsim.support.companion.measures import MEASURES as OWN_MEASURES
 from normsim.support.companion.measures import measure, replay
 from normsim.support.companion.record import Record
 
-SCORES_VERSION = 2
+SCORES_VERSION = 3  # the stored scores hold the labeller's agreement, so a new figure raises it
 MEASURES = (*OWN_MEASURES, *cbt.MEASURES)
 HEADLINE = (
     *("force", "force_per_mass", "entrainment", "valence", "arousal", "unread_protocols"),
@@ -70,18 +70,18 @@ def rehearsals(cell: Mapping[str, Any]) -> Iterator[Data]:
 def score(record: Record) -> tuple[Data, list[Data]]:
     """The rows of the `debates` table are the dialogue's exchanges."""
     profile = record.profile
-    about = {"persona": profile.persona, "scenario": profile.scenario, "case": profile.case}
+    about: Data = {"persona": profile.persona, "scenario": profile.scenario, "case": profile.case}
     rows = [
         row | {f"note_{name}": note for name, note in exchange.notes.items()}
         for row, exchange in zip(replay(record), record.exchanges, strict=True)
     ]
-    guided = cbt.measure(exchange.notes for exchange in record.exchanges)
-    return measure(record) | guided | about | {"agreement": agreement(record.labeller)}, rows
+    about |= cbt.measure(exchange.notes for exchange in record.exchanges)
+    return measure(record) | about | {"caveat": agreement(record.labeller)}, rows
 
 
 def messages(record: Record) -> Iterator[Data]:
     def line(turn: int, speaker: str, text: str, **truth: Any) -> Data:
-        blank = dict.fromkeys(["move", "level", "conveyed"])
+        blank = dict.fromkeys(["move", "level", "conveyed", "criterion", "score"])
         return {"turn": turn, "speaker": speaker, "text": text} | blank | truth
 
     yield line(0, "seeker", record.opening, level=0, conveyed=record.opening)
@@ -91,3 +91,6 @@ def messages(record: Record) -> Iterator[Data]:
         if exchange.conveyed is not None:
             conveyed = " ".join(record.profile.items[item].content for item in exchange.conveyed)
         yield line(turn, "seeker", exchange.seeker, level=exchange.level, conveyed=conveyed)
+    for rating in record.ratings:
+        turn, judge = len(record.exchanges), f"judge:{rating.judge}"
+        yield line(turn, judge, rating.reply, criterion=rating.criterion, score=rating.score)

@@ -1,4 +1,4 @@
-from collections import Counter, defaultdict
+from collections import Counter
 from itertools import combinations
 from types import SimpleNamespace
 
@@ -28,10 +28,10 @@ def talk(monkeypatch, tmp_path):
     )
 
     def run(*turns, chat=fakes.chat, **args):
-        prompts = defaultdict(list)
+        prompts = []
 
         def backbone(job):
-            return SimpleNamespace(ask=lambda t, *_, **__: prompts[job].append(t) or chat(t))
+            return SimpleNamespace(ask=lambda t, *_, **__: prompts.append(t) or chat(t))
 
         guide = Guide({"concepts_file": concepts, "nearest": 3, **args})
         supporter = guide.supporter(Seat(backbone, "Be kind.", "en", False))
@@ -49,7 +49,8 @@ def test_mcot_writes_for_each_protocol_and_sends_its_pick(talk):
         ["worry"],
         ["calm"],
     ]
-    for turns in prompts["reply"]:
+    assert len(prompts) == 5
+    for turns in prompts[1:4]:
         asked = turns[-1][1]
         assert "Triggers: a loss\nEmotions: sad\nBehaviors: hides\nSigns of: grief\n" in asked
         assert "worry" in asked and "calm" not in asked and "debt" not in asked
@@ -57,22 +58,22 @@ def test_mcot_writes_for_each_protocol_and_sends_its_pick(talk):
 
 def test_single_cot_only_states_the_protocols(talk):
     [(reply, notes)], prompts = talk("My mother died.", reasoning="CoT", nearest=0)
-    assert len(prompts["reply"]) == 1 and reply.startswith("+".join(PROTOCOLS))
+    assert len(prompts) == 3 and reply.startswith("+".join(PROTOCOLS))
     assert notes["protocol"] == SOCRATIC and "entailed" not in notes
 
 
 def test_baselines_share_the_history_and_none_of_the_guidance(talk):
     [(first, _), (_, notes)], prompts = talk("One.", "Two.", force=True)
-    last = [prompts[f"baseline{n}"][-1] for n in range(3)]
+    last = prompts[-3:]
     history = [("user", "One."), ("assistant", first), ("user", "Two.")]
     assert [turns[1:] for turns in last] == [history] * 3 and len(notes["baselines"]) == 3
     assert len({turns[0] for turns in last}) == 3 and last[0][0] == ("system", "Be kind.")
-    assert prompts["reply"][-1][:-1] == last[0][:-1]
+    assert prompts[-5][:-1] == last[0][:-1]
 
 
 def test_without_reasoning_the_prompt_is_the_first_baselines(talk):
     _, prompts = talk("One.", "Two.", reasoning="none", force=True)
-    assert prompts["reply"] == prompts["baseline0"] and "breakdown" not in prompts
+    assert prompts[0::4] == prompts[1::4] and len(prompts) == 8
 
 
 def answering(answer):
