@@ -97,6 +97,7 @@ def test_the_built_in_study_says_that_it_is_invented(tmp_path):
     overrides = ["--set", "agent.model=random", "--set", "env.judge=none"]
     result = cli("run", "rescue", "--out", tmp_path, *overrides)
     assert result.exit_code == 0 and "not scores on RESCUE-Bench" in result.stderr
+    assert "not scores on RESCUE-Bench" in result.stdout and "each dialogue once" in result.stdout
     run = normsim.load(tmp_path)
     assert set(run.summary["env.data"]) == set(run.episodes.data) == {"invented"}
     assert set(run.summary.backbone) == {"scripted random"}

@@ -95,7 +95,6 @@ class RescueCell:
             yield INVENTED_NOTE
         else:
             yield f"a seed is one dialogue: it takes `seeds: {self.seed_count}` to cover env.data"
-        yield "the means printed here count each dialogue once; the report also pools their rows"
         if not self._judge and any(self._rows[task] for task in JUDGED):
             yield "without env.judge, the measures er, er_emotion and vp stay empty"
         if absent := [task for task in self._env.tasks if not self._rows[task]]:

@@ -8,10 +8,10 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from normsim.experiments.debate import setting as debate
-from normsim.experiments.rescue.cell import RescueCell
+from normsim.experiments.rescue.cell import INVENTED_NOTE, RescueCell
 from normsim.experiments.setting import Data
+from normsim.support.rescue import measures
 from normsim.support.rescue.measures import MEASURES as MEASURES
-from normsim.support.rescue.measures import score as score
 from normsim.support.rescue.options import INVENTED
 from normsim.support.rescue.record import Record
 
@@ -21,6 +21,7 @@ HEADLINE = (
     *("stp_recall_at_1", "stp_mrr", "ssp_recall_at_1", "ssp_mrr", "invalid", "unjudged"),
 )
 
+_AVERAGING = "These means count each dialogue once; the report also pools rows, as the paper does."
 _RECORD = TypeAdapter(Record)
 
 prepare = RescueCell
@@ -46,6 +47,11 @@ def map_paths(cell: Mapping[str, Any], change: Callable[[str], str]) -> Data:
 
 def rehearsals(cell: Mapping[str, Any]) -> Iterator[Data]:
     yield {**cell, "env": {**cell.get("env", {}), "bertscore": False}}
+
+
+def score(record: Record) -> tuple[Data, list[Data]]:
+    scores, rows = measures.score(record)
+    return scores | {"caveat": f"{INVENTED_NOTE} " * record.is_invented + _AVERAGING}, rows
 
 
 def messages(record: Record) -> Iterator[Data]:
