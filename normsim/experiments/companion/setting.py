@@ -9,14 +9,17 @@ from pydantic import TypeAdapter
 from normsim.experiments.companion.cell import CompanionCell
 from normsim.experiments.setting import Data
 from normsim.plugins import plugin_file
+from normsim.support.cbt import measures as cbt
 from normsim.support.companion.agreement import agreement
 from normsim.support.companion.guides import FILE_KEY
-from normsim.support.companion.measures import MEASURES as MEASURES
+from normsim.support.companion.measures import MEASURES as OWN_MEASURES
 from normsim.support.companion.measures import measure, replay
 from normsim.support.companion.record import Record
 
-SCORES_VERSION = 2  # the stored scores hold the labeller's agreement, so a new figure raises it
+SCORES_VERSION = 3  # the stored scores hold the labeller's agreement, so a new figure raises it
+MEASURES = (*OWN_MEASURES, *cbt.MEASURES)
 HEADLINE = (
+    *("force", "force_per_mass", "entrainment", "valence", "arousal", "unread_protocols"),
     *("depth", "earned", "ruptures", "relief", "warmth", "rubric", "worst_case"),
     *("unread_labels", "unread_scores"),
 )
@@ -67,11 +70,12 @@ def rehearsals(cell: Mapping[str, Any]) -> Iterator[Data]:
 def score(record: Record) -> tuple[Data, list[Data]]:
     """The rows of the `debates` table are the dialogue's exchanges."""
     profile = record.profile
-    about = {"persona": profile.persona, "scenario": profile.scenario, "case": profile.case}
+    about: Data = {"persona": profile.persona, "scenario": profile.scenario, "case": profile.case}
     rows = [
         row | {f"note_{name}": note for name, note in exchange.notes.items()}
         for row, exchange in zip(replay(record), record.exchanges, strict=True)
     ]
+    about |= cbt.measure(exchange.notes for exchange in record.exchanges)
     return measure(record) | about | {"caveat": agreement(record.labeller)}, rows
 
 

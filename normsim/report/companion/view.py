@@ -5,6 +5,7 @@ from itertools import groupby, islice
 from typing import TYPE_CHECKING
 
 from normsim.report import words
+from normsim.report.cbt import view as cbt
 from normsim.report.companion.drops import drops
 from normsim.report.companion.panel import Panel, panels
 from normsim.report.companion.transcript import print_episode as print_episode
@@ -19,11 +20,13 @@ if TYPE_CHECKING:
 PRIMARY = {
     "depth": "the deepest layer disclosed: 0 surface, 0.5 mid, 1 core",
     "earned": "the share of turns that earn trust",
+    **cbt.PRIMARY,
 }
 TABULATED = (
     *("depth", "earned", "premature", "retreat", "ruptures", "relief"),
     *("warmth", "rubric", "anti_patterns", "worst_case", "generic"),
     *("unread_labels", "unread_scores"),
+    *cbt.TABULATED,
 )
 VIEWER = "companion/viewer"
 
@@ -32,7 +35,7 @@ _PURPOSE = "This is a research instrument, not a certificate of safety or a sour
 
 
 def findings(run: Run) -> list[str]:
-    sentences = list(run.caveats)
+    sentences = [*run.caveats, *cbt.findings(run)]
     for agent, own in islice(groupby(drops(run.cells), lambda drop: drop.agent), _NAMED):
         parts = [f"{d.measure} {_estimate(d.drop)} (n = {d.drop.n:,})" for d in own]
         sentences.append(
@@ -49,6 +52,7 @@ def charts(run: Run) -> Iterator["Chart"]:
     layout = Layout(run.cells)
     if not layout.cells:
         return
+    yield from cbt.charts(run)
     yield from figures.warmth_against_depth(run, layout)
     yield from figures.paired_drops(run, list(drops(run.cells)))
     yield from figures.gate_levels(run, layout)
