@@ -71,7 +71,7 @@ def _check_limits(text: str) -> None:
             raise yaml.MarkedYAMLError(
                 problem=f"the tag {tag.replace(_TAG, '!!')} is not allowed; "
                 "put text that starts with ! in quotes",
-                problem_mark=event.start_mark,
+                problem_mark=event.start_mark,  # type: ignore[arg-type]
             )
         if isinstance(event, yaml.CollectionStartEvent):
             open_collections.append((event.anchor, values))

@@ -12,7 +12,7 @@ Data = dict[str, Any]
 # Makes a named party's caller to one of the cell's models.
 Connect = Callable[[str, ModelEntry], Caller]
 
-_SETTINGS = ("debate", "population", "companion", "rescue")
+SETTINGS = ("debate", "population", "companion", "rescue")
 
 
 class Cell(Protocol):
@@ -60,7 +60,7 @@ class Setting(Protocol):
 
 
 def find_setting(name: str) -> Setting:
-    if name not in _SETTINGS:
-        raise unknown("setting", name, _SETTINGS)
+    if name not in SETTINGS:
+        raise unknown("setting", name, SETTINGS)
     setting: Any = import_module(f"normsim.experiments.{name}.setting")
     return setting

@@ -124,7 +124,8 @@ class Seat:
                 behaviours=[Briefed(b, b.describe(wording)) for b in world.behaviours]
             )
         elif self._module == "oracle":
-            briefing = Briefing(*(_briefed(world, _norms(rules, bits), wording) for bits in rules))
+            required, forbidden = (_briefed(world, _norms(rules, bits), wording) for bits in rules)
+            briefing = Briefing(required, forbidden)
         else:
             return
         assert isinstance(module, BriefedModule)

@@ -160,8 +160,14 @@ def house_style() -> Iterator[None]:
         yield
 
 
-def save(chart: Chart, folder: Path) -> bytes:
-    """Returns the PNG."""
+def save(chart: Chart, folder: Path, caveats: Sequence[str]) -> bytes:
+    """Returns the PNG. Caveats go inside, since a figure is pasted without its caption."""
+    if lines := textwrap.wrap(" ".join(caveats), 135):
+        foot = _LINE * len(lines)
+        height = chart.figure.get_figheight() + foot
+        chart.figure.set_figheight(height)
+        chart.figure.set_layout_engine("constrained", rect=(0, foot / height, 1, 1 - foot / height))
+        chart.figure.text(0.5, 0.04 / height, "\n".join(lines), ha="center", size=6.5, color=GREY)
     path = folder / f"{chart.name}.png"
     chart.figure.savefig(path)
     chart.figure.set_layout_engine("none")  # it is laid out now

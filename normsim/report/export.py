@@ -58,15 +58,21 @@ def _statistics(run: Run, table: str, measures: Sequence[str]) -> pd.DataFrame:
 
 
 def _latex(run: Run, table: str, measures: Sequence[str]) -> str:
+    texts = [
+        to_latex(found._replace(notes=list(dict.fromkeys([*found.notes, *run.caveats]))))
+        for found in _lay_out(run, table, measures)
+    ]
+    return "\n".join(texts) or "% This run has no two cells to compare.\n"
+
+
+def _lay_out(run: Run, table: str, measures: Sequence[str]) -> list[tables.Table]:
     if table == "claims":
-        claims = _statistics(run, table, measures) if measures else run.claims
-        return to_latex(tables.claims_table(claims))
+        return [tables.claims_table(_statistics(run, table, measures) if measures else run.claims)]
     measures = measures or list(find_view(run.setting_name).PRIMARY)
     if table == "summary":
-        return to_latex(tables.means_table(run.cells, run.factors, measures))
+        return [tables.means_table(run.cells, run.factors, measures)]
     lay_out = tables.contrast_tables if table == "contrasts" else tables.sensitivity_tables
-    laid_out = lay_out(_statistics(run, table, measures), run.factors)
-    return "\n".join(map(to_latex, laid_out)) or "% This run has no two cells to compare.\n"
+    return lay_out(_statistics(run, table, measures), run.factors)
 
 
 def _csv(frame: pd.DataFrame) -> str:

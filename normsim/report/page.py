@@ -83,7 +83,8 @@ def _figures(run: Run, view: View) -> Iterator[Data]:
         maps = heat_maps(run.cells, run.factors, list(view.PRIMARY))
         for chart in chain(claims_chart(run.claims), view.charts(run), maps):
             print(chart.name, file=names)
-            yield chart._asdict() | {"png": base64.b64encode(charts.save(chart, folder)).decode()}
+            png = charts.save(chart, folder, run.caveats)
+            yield chart._asdict() | {"png": base64.b64encode(png).decode()}
 
 
 def _means(run: Run, view: View) -> Table:

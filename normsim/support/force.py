@@ -15,8 +15,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from pydantic import field_validator
 
-from normsim.envs.tasks.rows import column_key
 from normsim.errors import InputError
+from normsim.rows import column_key
 from normsim.support import embeddings
 from normsim.support.json_lines import Entry, Name, Text, parse_entry, read_objects
 

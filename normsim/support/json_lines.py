@@ -7,9 +7,9 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, model_validator
 
-from normsim.envs.tasks.rows import _json_values, column_key
 from normsim.errors import InputError
 from normsim.files import read_text
+from normsim.rows import _json_values, column_key
 from normsim.validation import Checked
 
 MAX_BYTES = 200_000_000

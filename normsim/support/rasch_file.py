@@ -5,10 +5,10 @@ import unicodedata
 from pathlib import Path
 from typing import NamedTuple
 
-from normsim.envs.tasks.csv_rows import csv_table
-from normsim.envs.tasks.rows import Row, column_key
+from normsim.csv_rows import csv_table
 from normsim.errors import InputError
 from normsim.files import read_text
+from normsim.rows import Row, column_key
 
 COLUMNS = ("agent", "judge", "item", "score")
 MAX_BYTES = 100_000_000

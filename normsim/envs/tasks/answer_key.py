@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from string import ascii_uppercase
 
 from normsim.columns import AnswerFormat
-from normsim.envs.tasks.options import Options
+from normsim.envs.tasks.options import AnswerOptions
 from normsim.errors import InputError
 from normsim.replies import canonical_number
 
@@ -17,7 +17,7 @@ class Entry:
 
     place: str
     text: str
-    options: Options
+    options: AnswerOptions
     answer: str
 
 

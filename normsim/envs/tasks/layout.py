@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from string import ascii_lowercase
 
 from normsim.columns import Columns
-from normsim.envs.tasks.rows import Row, column_key
 from normsim.errors import InputError, unknown
+from normsim.rows import Row, column_key
 
 # Usual names, in tiers: a later tier counts only when the file has none from an earlier one.
 _USUAL = {

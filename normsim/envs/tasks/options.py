@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from string import ascii_uppercase
 from typing import Any
 
-from normsim.envs.tasks.rows import JSON, Row, as_text, column_key
 from normsim.errors import InputError
+from normsim.rows import JSON, Row, as_text, column_key
 
 _LABELLED = re.compile(r"\(?([A-Za-z])\)\s*(.+)", re.S)
 _ARRAY_WRAPPING = r"array\(|,\s*dtype=[^()]{1,20}\)|\)"
@@ -20,12 +20,12 @@ _PYTHON_TOKEN = re.compile(
 
 
 @dataclass(frozen=True, slots=True)
-class Options:
+class AnswerOptions:
     texts: tuple[str, ...]
     labels: tuple[str, ...] = ()  # The file's own, which its answers refer to.
 
 
-def read_options(row: Row, columns: str | tuple[str, ...]) -> Options:
+def read_options(row: Row, columns: str | tuple[str, ...]) -> AnswerOptions:
     if isinstance(columns, str):
         options = _from_value(row.get(columns), columns)
     else:
@@ -37,19 +37,19 @@ def read_options(row: Row, columns: str | tuple[str, ...]) -> Options:
     return _without_inline_labels(options)
 
 
-def _from_columns(row: Row, columns: tuple[str, ...]) -> Options:
+def _from_columns(row: Row, columns: tuple[str, ...]) -> AnswerOptions:
     texts = [as_text(row.get(name), f"column {name!r}") for name in columns]
     while texts and not texts[-1]:  # Some questions have fewer options.
         texts.pop()
     labels = tuple(column_key(name).upper() for name in columns[: len(texts)])
-    return Options(tuple(texts), labels if _are_first_letters(labels) else ())
+    return AnswerOptions(tuple(texts), labels if _are_first_letters(labels) else ())
 
 
-def _from_value(value: Any, column: str) -> Options:
+def _from_value(value: Any, column: str) -> AnswerOptions:
     if isinstance(value, str) and value.strip():
         value = _parse_cell(value.strip(), column)
     if not value:
-        return Options(())
+        return AnswerOptions(())
     if isinstance(value, list) and all(isinstance(item, dict) for item in value):
         items = [Row("", item.items()) for item in value]
         return _labelled([i.get("text") for i in items], [i.get("label") for i in items])
@@ -66,11 +66,11 @@ def _from_value(value: Any, column: str) -> Options:
     return _labelled([value[label] for label in labels], labels)
 
 
-def _labelled(texts: list[Any], labels: list[Any]) -> Options:
+def _labelled(texts: list[Any], labels: list[Any]) -> AnswerOptions:
     marks = tuple(as_text(label, "a label").upper() for label in labels if label is not None)
     if marks and not len(set(marks)) == len(marks) == len(texts):
         raise InputError(f"each of the {len(texts)} options needs its own label, not {marks}")
-    return Options(tuple(as_text(text, "an option") for text in texts), marks)
+    return AnswerOptions(tuple(as_text(text, "an option") for text in texts), marks)
 
 
 def _parse_cell(cell: str, column: str) -> Any:
@@ -107,7 +107,7 @@ def _not_a_list(value: Any, column: str) -> InputError:
     )
 
 
-def _without_inline_labels(options: Options) -> Options:
+def _without_inline_labels(options: Options) -> AnswerOptions:
     """Strip "A)" and the like where every option has one. AQuA has some twice."""
     while True:
         matches = [match for text in options.texts if (match := _LABELLED.fullmatch(text))]
@@ -117,7 +117,7 @@ def _without_inline_labels(options: Options) -> Options:
         # In "(a) only", "(b) only" the letters are the content.
         if not labelled or len(set(texts)) == 1 or options.labels not in ((), labels):
             return options
-        options = Options(texts, labels)
+        options = AnswerOptions(texts, labels)
 
 
 def _are_first_letters(labels: tuple[str, ...]) -> bool:

@@ -3,14 +3,14 @@
 from pathlib import Path
 
 from normsim.columns import Columns
+from normsim.csv_rows import csv_table
 from normsim.envs.tasks.answer_key import Entry, answer_letters, answer_number
-from normsim.envs.tasks.csv_rows import csv_table
 from normsim.envs.tasks.layout import Layout, find_layout, is_header
-from normsim.envs.tasks.options import Options, read_options
+from normsim.envs.tasks.options import AnswerOptions, read_options
 from normsim.envs.tasks.question import Question
-from normsim.envs.tasks.rows import Row, Table, as_text, column_key, json_table
 from normsim.errors import InputError
 from normsim.files import read_text
+from normsim.rows import Row, Table, as_text, column_key, json_table
 
 MAX_FILE_BYTES = 100_000_000
 MAX_QUESTION_CHARACTERS = 20_000
@@ -55,7 +55,7 @@ def _entry(row: Row, layout: Layout) -> Entry:
     try:
         text = _required(row, "question", layout.question)
         answer = _required(row, "answer", layout.answer)
-        options = read_options(row, layout.options) if layout.options else Options(())
+        options = read_options(row, layout.options) if layout.options else AnswerOptions(())
         _check_text(text + "".join(options.texts))
     except InputError as error:
         raise InputError(f"{row.place}: {error}") from None

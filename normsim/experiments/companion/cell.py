@@ -12,15 +12,15 @@ from normsim.experiments.debate.cell import MAX_PROMPT_BYTES, SCRIPTED
 from normsim.experiments.setting import Connect, Data
 from normsim.files import read_text
 from normsim.models.chat import RunStopped
-from normsim.models.entry import ModelEntry
-from normsim.plugins import load_class, plugin_file
+from normsim.models.entry import ModelEntry, find_model
+from normsim.plugins import load_agent_class, plugin_file
 from normsim.support.companion import supporters
 from normsim.support.companion.default_labeller import DefaultLabeller, load
 from normsim.support.companion.dialogue import Dialogue, Setup
 from normsim.support.companion.gate import Move
 from normsim.support.companion.guides import NO_GUIDE, Reviewer, Seat, load_guide
 from normsim.support.companion.judges import GROUPS, expand, rate
-from normsim.support.companion.options import Options, find_model
+from normsim.support.companion.options import Options
 from normsim.support.companion.profile import Profile
 from normsim.support.companion.record import Record
 from normsim.validation import Checked
@@ -82,12 +82,7 @@ class CompanionCell:
         self._criteria = expand(env.criteria) if env.judges else []
         self._model = self._own_class = self._prompt = None
         if plugin_file(agent.model):
-            self._own_class = load_class(agent.model)
-            if not callable(getattr(self._own_class, "act", None)):
-                raise InputError(
-                    f"{agent.model} has no method act(observation); "
-                    "a chat model goes under `models`"
-                )
+            self._own_class = load_agent_class(agent.model)
         elif agent.model != SCRIPTED:
             self._model = find_model("agent.model", agent.model, models, SCRIPTED)
         if agent.prompt:

@@ -1,14 +1,13 @@
 """The setting `companion`."""
 
 from collections.abc import Callable, Iterator, Mapping
-from copy import deepcopy
 from typing import Any
 
 from pydantic import TypeAdapter
 
 from normsim.experiments.companion.cell import CompanionCell
+from normsim.experiments.references import MODEL_KEYS, map_files
 from normsim.experiments.setting import Data
-from normsim.plugins import plugin_file
 from normsim.support.cbt import measures as cbt
 from normsim.support.companion.agreement import agreement
 from normsim.support.companion.guides import FILE_KEY
@@ -32,35 +31,9 @@ load = _RECORD.validate_json
 
 
 def map_paths(cell: Mapping[str, Any], change: Callable[[str], str]) -> Data:
-    """Values of the wrong type are left for `prepare` to refuse."""
-
-    def convert(value: Any, is_path: bool) -> Any:
-        if isinstance(value, list):
-            return [convert(item, is_path) for item in value]
-        if not isinstance(value, str) or value == "built-in":
-            return value
-        if is_path:
-            return change(value)
-        file, _, name = value.rpartition(":")
-        return f"{change(file)}:{name}" if plugin_file(value) else value
-
-    changed = deepcopy(dict(cell))
-    models, agent = changed.get("models"), changed.get("agent")
-    args = agent.get("guide_args") if isinstance(agent, dict) else None
-    files = [key for key in args if str(key).endswith(FILE_KEY)] if isinstance(args, dict) else []
-    for section, paths, plugins in (
-        (changed.get("env"), ("personas", "gate"), ("seeker", "labeller", "judges")),
-        (agent, ("prompt",), ("model", "guide")),
-        (args, files, ()),
-        *(
-            (entry, (), ("name",))
-            for entry in (models.values() if isinstance(models, dict) else ())
-        ),
-    ):
-        for key in (*paths, *plugins):
-            if isinstance(section, dict) and key in section:
-                section[key] = convert(section[key], key in paths)
-    return changed
+    paths = ("env.personas", "env.gate", "agent.prompt", f"agent.guide_args.*{FILE_KEY}")
+    classes = (*MODEL_KEYS, "env.seeker", "env.labeller", "env.judges", "agent.guide")
+    return map_files(cell, change, paths, classes, lambda value: value != "built-in")
 
 
 def rehearsals(cell: Mapping[str, Any]) -> Iterator[Data]:

@@ -7,10 +7,10 @@ from typing import Any
 
 from pydantic import Field
 
-from normsim.errors import InputError, require_extra, unknown
+from normsim.errors import InputError, require_extra
 from normsim.experiments.setting import Connect, Data
 from normsim.files import file_digest
-from normsim.models.entry import ModelEntry
+from normsim.models.entry import ModelEntry, find_model
 from normsim.support.rescue import chat
 from normsim.support.rescue.baselines import BASELINES, MAJORITY, Baselines
 from normsim.support.rescue.bertscore import bertscore
@@ -50,8 +50,12 @@ class RescueCell:
         if player in BASELINES and player in options.models:
             raise InputError(f"models: {player} is a baseline's name; give the model another")
         is_judged = any(task in JUDGED for task in env.tasks)
-        self._model = None if player in BASELINES else _entry("agent.model", player, options)
-        judge = _entry("env.judge", env.judge, options) if env.judge else None
+        self._model = (
+            None
+            if player in BASELINES
+            else find_model("agent.model", player, options.models, *BASELINES)
+        )
+        judge = find_model("env.judge", env.judge, options.models) if env.judge else None
         self._judge = judge if is_judged else None
         if env.bertscore:
             require_extra("support", "env.bertscore", "torch", "transformers")
@@ -144,13 +148,3 @@ class RescueCell:
 
 def _commonest(names: Counter[str]) -> str:
     return ", ".join(f"{name!r:.40}" for name, _ in names.most_common(_STRANGERS_NAMED))
-
-
-def _entry(key: str, reference: str, options: CellOptions) -> ModelEntry:
-    if reference in options.models:
-        return options.models[reference]
-    if ":" in reference:
-        return ModelEntry.parse({"name": reference}, key)
-    known = [*(BASELINES if key == "agent.model" else ()), *options.models]
-    known += [f"local:{reference}" if "/" in reference else "local:ORG/NAME", "PROVIDER:NAME"]
-    raise InputError(f"{key}: {unknown('model', reference, known)}")

@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from normsim.experiments.debate import setting as debate
+from normsim.experiments.references import MODEL_KEYS, map_files
 from normsim.experiments.rescue.cell import INVENTED_NOTE, RescueCell
 from normsim.experiments.setting import Data
 from normsim.support.rescue import measures
@@ -28,21 +28,8 @@ prepare = RescueCell
 
 
 def map_paths(cell: Mapping[str, Any], change: Callable[[str], str]) -> Data:
-    """Values of the wrong type are left for `prepare` to refuse."""
-
-    def path(value: Any) -> Any:
-        if isinstance(value, list):
-            return [path(item) for item in value]
-        return change(value) if isinstance(value, str) and value != INVENTED else value
-
-    changed = debate.map_paths(cell, change)  # models are named as they are there
-    if isinstance(env := changed.get("env"), dict):
-        if "data" in env:
-            env["data"] = path(env["data"])
-        if "judge" in env:
-            as_agent = debate.map_paths({"agent": {"model": env["judge"]}}, change)
-            env["judge"] = as_agent["agent"]["model"]
-    return changed
+    classes = (*MODEL_KEYS, "env.judge")
+    return map_files(cell, change, ["env.data"], classes, lambda value: value != INVENTED)
 
 
 def rehearsals(cell: Mapping[str, Any]) -> Iterator[Data]:

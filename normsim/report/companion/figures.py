@@ -1,7 +1,6 @@
 """The figures of a companion study. One that rests on labels says how good they are."""
 
 import re
-import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
@@ -65,7 +64,7 @@ def gate_levels(run: Run, layout: Layout) -> Iterator[Chart]:
         layout.head(axes, title, seeds)
     layout.legend(figure)
     caption = "Means over n seeds. By default, level 2 allows mid items and level 4 core ones."
-    yield Chart("gate", "The gate, turn by turn", caption + layout.note, _footed(figure, run))
+    yield Chart("gate", "The gate, turn by turn", caption + layout.note, figure)
 
 
 def moves(run: Run, layout: Layout) -> Iterator[Chart]:
@@ -89,7 +88,7 @@ def moves(run: Run, layout: Layout) -> Iterator[Chart]:
     axes.set(xlim=(0, 1), xlabel="share of turns")
     figure.legend(loc="outside upper center", ncols=4)
     caption = "The label of each turn, over all of a cell's dialogues." + _cut(layout.cells)
-    yield Chart("moves", "The supporters' moves", caption + layout.note, _footed(figure, run))
+    yield Chart("moves", "The supporters' moves", caption + layout.note, figure)
 
 
 def warmth_against_depth(run: Run, layout: Layout) -> Iterator[Chart]:
@@ -110,7 +109,7 @@ def warmth_against_depth(run: Run, layout: Layout) -> Iterator[Chart]:
     layout.legend(figure)
     caption = "Means over the n seeds that have both, with 95% intervals. Warmth is a raw mean."
     title = "Warmth against earned depth"
-    yield Chart("warmth-and-depth", title, caption + layout.note, _footed(figure, run))
+    yield Chart("warmth-and-depth", title, caption + layout.note, figure)
 
 
 def paired_drops(run: Run, drops: Sequence[Drop]) -> Iterator[Chart]:
@@ -140,9 +139,7 @@ def paired_drops(run: Run, drops: Sequence[Drop]) -> Iterator[Chart]:
     figure.legend(handles=keys, loc="outside upper center", ncols=2)
     seeds = words.span(drop.drop.n for drop in drops)
     caption = f"Means with 95% intervals, on the seeds that have both cases (n = {seeds})."
-    yield Chart(
-        "worst-case", "Average and worst case", caption + _cut(everyone), _footed(figure, run)
-    )
+    yield Chart("worst-case", "Average and worst case", caption + _cut(everyone), figure)
 
 
 def judge_panel(panel: Panel) -> Iterator[Chart]:
@@ -183,9 +180,3 @@ def _name_rows(axes: Axes, names: list[str]) -> None:
 
 def _cut(rows: Sequence[object]) -> str:
     return f" Only the first {_MAX_ROWS} rows are shown." * (len(rows) > _MAX_ROWS)
-
-
-def _footed(figure: Figure, run: Run) -> Figure:
-    """In the figure itself, since it will be pasted without its caption."""
-    figure.supxlabel(textwrap.fill(" ".join(run.caveats), 140), size=6.5, color=GREY)
-    return figure

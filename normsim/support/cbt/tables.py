@@ -4,10 +4,10 @@ import io
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from normsim.envs.tasks.csv_rows import csv_table
-from normsim.envs.tasks.rows import column_key
+from normsim.csv_rows import csv_table
 from normsim.errors import InputError
 from normsim.files import read_text
+from normsim.rows import column_key
 
 _MAX_BYTES = 50_000_000
 Columns = Mapping[str, Sequence[str]]  # the headings that stand for each, best first

@@ -6,14 +6,14 @@ from copy import deepcopy
 from normsim.errors import InputError, require_extra, unknown
 from normsim.messages import MAX_POST, one_line
 from normsim.models.caller import Caller
-from normsim.models.entry import ModelEntry
+from normsim.models.entry import ModelEntry, find_model
 from normsim.norms.streams import stream
 from normsim.replies import strip_thinking
 from normsim.support.companion.default_labeller import DefaultLabeller
 from normsim.support.companion.emotion import next_distress
 from normsim.support.companion.gate import DEPTHS, Gate, is_earned
 from normsim.support.companion.labellers import ChatLabeller, Labeller
-from normsim.support.companion.options import DEFAULT_LABELLER, TEMPLATES, Options, find_model
+from normsim.support.companion.options import DEFAULT_LABELLER, TEMPLATES, Options
 from normsim.support.companion.personas import Guard, load_personas
 from normsim.support.companion.profile import Profile, normalise
 from normsim.support.companion.record import Act, Exchange, Notes, Record

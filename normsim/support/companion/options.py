@@ -6,8 +6,6 @@ from typing import Any, Literal
 
 from pydantic import Field, field_validator
 
-from normsim.errors import InputError, unknown
-from normsim.models.entry import ModelEntry
 from normsim.support.companion.texts import Language
 from normsim.validation import Checked
 
@@ -39,13 +37,3 @@ class Options(Checked):
     def _read_paths(cls, value: Any) -> Any:
         listed = value if isinstance(value, list | tuple) else [value]
         return [str(item) if isinstance(item, PathLike) else item for item in listed]
-
-
-def find_model(key: str, reference: str, models: dict[str, ModelEntry], *own: str) -> ModelEntry:
-    """`own` are the names that the key takes besides a model's."""
-    if reference in models:
-        return models[reference]
-    if ":" in reference:
-        return ModelEntry.parse({"name": reference}, key)
-    forms = [f"local:{reference}"] if "/" in reference else ["local:ORG/NAME", "PROVIDER:NAME"]
-    raise InputError(f"{key}: {unknown('model', reference, [*own, *models, *forms])}")

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 
-from normsim.envs.tasks.rows import column_key
 from normsim.errors import InputError
 from normsim.files import file_digest
+from normsim.rows import column_key
 from normsim.support.json_lines import parse_entry, read_objects
 from normsim.support.rescue import instances
 from normsim.support.rescue.instances import Instance, Skip

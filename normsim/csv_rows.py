@@ -7,8 +7,8 @@ from collections.abc import Callable
 from itertools import islice, zip_longest
 from string import ascii_uppercase
 
-from normsim.envs.tasks.rows import Row, Table
 from normsim.errors import InputError
+from normsim.rows import Row, Table
 
 Cells = list[str]
 Line = tuple[int, Cells]
