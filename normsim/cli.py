@@ -160,11 +160,20 @@ def play(
 
 
 @app.command(name="list")
-def list_names() -> None:
+def list_names(
+    study: Annotated[
+        str | None, typer.Argument(metavar="[STUDY]", help="Print this study's spec instead.")
+    ] = None,
+) -> None:
     """List the built-in studies, modules, presets, voices and kinds of behaviour."""
-    from normsim.report.listing import print_listing
+    with _plain_errors():
+        from normsim.experiments.spec import find_study
+        from normsim.report.listing import print_listing
 
-    print_listing()
+        if study:
+            typer.echo(find_study(study).read_text("utf-8"), nl=False)
+        else:
+            print_listing()
 
 
 @app.command()

@@ -95,3 +95,8 @@ def test_a_module_outside_the_grid_is_still_named(tmp_path):
     assert "scripted, with the module oracle" in cli("run", spec, "--out", tmp_path / "run").stdout
     cli("report", tmp_path / "run")
     assert "Every agent has the module oracle." in (tmp_path / "run" / "report.html").read_text()
+
+
+def test_list_prints_a_studys_spec():
+    assert "env.wording: [0, 1, 2, 3, 4]" in cli("list", "paraphrase").stdout
+    assert "did you mean 'paraphrase'" in cli("list", "paraphase").output

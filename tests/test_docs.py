@@ -1,53 +1,102 @@
 """The docs' examples run, their specs are accepted, and their references are whole."""
 
 import re
+import shutil
+from pathlib import Path
 
 import pytest
 import yaml
 
 from normsim.agents.modules import module_names
-from normsim.experiments.debate.cell import AgentOptions
-from normsim.experiments.debate.setting import MEASURES
 from normsim.experiments.plan import make_plan
+from normsim.experiments.setting import find_setting
 from normsim.experiments.spec import read_study
 from normsim.messages import render
 from normsim.norms.catalogue import KINDS
-from normsim.norms.options import Options
+from normsim.norms.options import PRESETS, Options
+from normsim.population.options import OF_DEBATES
+from normsim.support.cbt.measures import MEASURES as OF_CBT
+from normsim.support.companion.gate import MOVES
+from normsim.support.companion.measures import MEASURES as OF_COMPANION
 from tests.helpers import ROOT, cli, play_game, setup
+from tests.promises.surface import keys_of
+
+RUNS = ROOT / "tests/promises/runs"
+PAGES = ["README.md", "CONTRIBUTING.md", *(f"docs/{p.name}" for p in (ROOT / "docs").glob("*.md"))]
+REFERENCES = {
+    "environment": [*keys_of("debate env"), *PRESETS, *(kind.kind for kind in KINDS)],
+    "measures": find_setting("debate").MEASURES,
+    "modules": [*keys_of("debate agent"), *module_names()],
+    "runs": [*keys_of("spec"), *keys_of("budget"), *keys_of("model"), *keys_of("local model")],
+    "reports": keys_of("claim"),
+    "population": [*keys_of("population env"), *OF_DEBATES, *find_setting("population").MEASURES],
+    "companion": [*keys_of("companion env"), *keys_of("companion agent"), *OF_COMPANION, *MOVES],
+    "cbt": [*keys_of("cbt guide_args"), *OF_CBT],
+    "rescue": [*keys_of("rescue env"), *find_setting("rescue").MEASURES],
+}
+# What a page's examples print, and the stored run that they open.
+PRINTED = {
+    "docs/environment.md": "your reward is",
+    "docs/runs.md": "oracle",
+    "docs/companion.md": "AnnoMI",
+    "docs/rl.md": "selectivity",
+}
+OPENED = {"runs/a": "debate", "runs/cbt": "cbt", "runs/rescue": "rescue"}
 
 
 def page(name):
     return (ROOT / name).read_text(encoding="utf-8")
 
 
+def blocks(name, language):
+    return re.findall(rf"```{language}\n(.*?)```", page(name), re.DOTALL)
+
+
 def first_block(name, language):
-    return re.search(rf"```{language}\n(.*?)```", page(name), re.DOTALL)[1]
+    return blocks(name, language)[0]
 
 
-@pytest.mark.parametrize(
-    ("name", "words"),
-    [
-        ("docs/environment.md", [*Options.model_fields, *(kind.kind for kind in KINDS)]),
-        ("docs/measures.md", MEASURES),
-        ("docs/modules.md", [*AgentOptions.model_fields, *module_names()]),
-    ],
-)
-def test_a_reference_names_everything(name, words):
-    assert [word for word in words if f"`{word}`" not in page(name)] == []
+@pytest.mark.parametrize("name", REFERENCES)
+def test_a_reference_names_everything(name):
+    assert [word for word in REFERENCES[name] if f"`{word}`" not in page(f"docs/{name}.md")] == []
 
 
-@pytest.mark.parametrize(
-    ("name", "printed"), [("docs/environment.md", "your reward is"), ("docs/runs.md", "oracle")]
-)
-def test_an_example_runs(name, printed, tmp_path, monkeypatch, capsys):
+def test_the_debates_defaults_are_the_documented_ones():
+    rows = re.findall(r"^\| (`.*?`) \| (.*?) \|", page("docs/environment.md"), re.MULTILINE)
+    documented = {}
+    for names, defaults in rows:
+        keys = re.findall("`(.*?)`", names)
+        if set(keys) <= set(Options.model_fields) and defaults != "none":
+            values = yaml.safe_load(f"[{defaults.replace('`', '')}]")
+            documented |= dict(zip(keys, values, strict=True))
+    assert len(documented) > 20
+    assert documented == {key: getattr(Options(), key) for key in documented}
+
+
+@pytest.mark.parametrize("name", [n for n in PAGES if blocks(n, "python") or blocks(n, "yaml")])
+def test_a_pages_examples_run_and_its_specs_are_accepted(name, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    exec(first_block(name, "python"), {})
-    assert printed in capsys.readouterr().out
+    for folder, run in OPENED.items():
+        shutil.copytree(RUNS / "format-1" / run, folder)
+    Path("quiz.csv").write_text("Prompt,Yes text,No text,Key\nIs it?,It is,It is not,2\n")
+    for example in blocks(name, "python"):
+        exec(example, {})
+    assert PRINTED.get(name, "") in capsys.readouterr().out
+    for data in map(yaml.safe_load, blocks(name, "yaml")):
+        if isinstance(data, dict) and "voices" not in data:  # personas and packs have their own
+            without_files = ["env.data=invented"] * (data.get("setting") == "rescue")
+            plan = make_plan(read_study(data, without_files))
+            assert [n for n in plan.notices if "claim" in n or "changes nothing" in n] == []
 
 
-@pytest.mark.parametrize("name", ["README.md", "docs/runs.md"])
-def test_a_spec_is_accepted(name):
-    assert len(make_plan(read_study(yaml.safe_load(first_block(name, "yaml")))).cells) == 4
+@pytest.mark.parametrize("name", PAGES)
+def test_links_lead_somewhere(name):
+    for target, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page(name)):
+        path = (ROOT / name).parent / (target or Path(name).name)
+        assert path.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", path.read_text(encoding="utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
 
 
 def test_the_pack_is_accepted(tmp_path):

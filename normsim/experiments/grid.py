@@ -76,7 +76,8 @@ def assign(data: Data, key: str, value: Any) -> None:
             data[name] = {}
         data = data[name]
         if not isinstance(data, dict):
-            raise InputError(f"cannot set {key}: {name} holds no keys")
+            hint = "; a model's settings go under models.NAME" * name.endswith("model")
+            raise InputError(f"cannot set {key}: {name} holds no keys{hint}")
     if key in ("env", "agent") and isinstance(value, dict):
         value = {**(data.get(last) or {}), **value}
     data[last] = value

@@ -150,6 +150,7 @@ def _store_plan(plan: Plan, store: Store) -> None:
         "spec": study.data,
         "factors": study.spec.factors,
         "environments": environment_digests(study.spec.setting, [c.keys for c in plan.cells]),
+        "notices": plan.notices,
         "versions": _versions(),
     }
     store.replace_plan(

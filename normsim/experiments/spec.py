@@ -136,15 +136,19 @@ def built_in_studies() -> dict[str, Path]:
     return {path.stem: path for path in sorted(_STUDIES.glob("*.yaml"))}
 
 
+def find_study(name: str) -> Path:
+    if name not in built_in_studies():
+        raise unknown("study", name, built_in_studies())
+    return built_in_studies()[name]
+
+
 def read_study(source: Source, overrides: Sequence[str] = ()) -> Study:
     if isinstance(source, Mapping):
         name, folder, data = "study", Path.cwd(), source
     else:
         path = Path(source)
         if not (path.is_file() or path.suffix or len(path.parts) > 1):
-            if str(source) not in built_in_studies():
-                raise unknown("study", str(source), built_in_studies())
-            path = built_in_studies()[str(source)]
+            path = find_study(str(source))
         name, folder, data = path.stem, path.parent, read_yaml(path, "the spec")
         if not isinstance(data, dict):
             raise InputError(f"the spec {path} must hold keys and values, such as `seeds: 20`")
@@ -218,6 +222,10 @@ def _override(data: Data, key: str, appends: bool, value: Any) -> None:
     elif any(varies_within(part, key) for part in parts if axis not in part):
         raise InputError(f"--set {key} would be overruled by the grid, whose values set it")
     else:
+        # Another part's other keys, such as a module's arguments, may not fit this value.
+        others = [p for p in varying if not (isinstance(p[axis], list) and value in p[axis])]
+        if 0 < len(others) < len(varying):
+            data["grid"] = [part for part in written if all(part is not p for p in others)]
         for part in varying:
             part[axis] = values
         if not varying or len(varying) < len(parts):

@@ -10,6 +10,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from normsim.errors import ContractError
 from normsim.norms.post import NO_CONTEXT, Context, Post, count_words, is_word
 
 _EMPTY_BODY = "Nothing to add"
@@ -104,7 +105,11 @@ def compose(
 def fill(show: Sequence[Feature], avoid: Sequence[Feature], context: Context) -> Draft:
     draft = Draft(context)
     for feature in show:
-        feature.write(draft)
+        if feature.write(draft) is not None:  # type: ignore[func-returns-value]
+            raise ContractError(
+                f"{type(feature).__name__}.write must fill the draft's slots, as in "
+                "draft.openers.append(text), and return nothing"
+            )
     for feature in avoid:
         feature.omit(draft)
     return draft

@@ -21,6 +21,8 @@ _SEPARATORS = "\t;|,"  # the comma last, since it may be a weight's decimal mark
 _HEADERS = (
     *(("source", "target"), ("from", "to"), ("src", "dst"), ("node1", "node2")),
     *(("nodea", "nodeb"), ("fromnodeid", "tonodeid"), ("ego", "alter")),
+    *(("sourceid", "targetid"), ("sender", "receiver"), ("respondent", "nominee")),
+    *((f"{word}1", f"{word}2") for word in ("id", "name", "person", "user", "member")),
 )
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?", re.IGNORECASE)
 # A comment, a spreadsheet's note of its separator, or the data that NetworkX writes after an edge.
@@ -68,6 +70,8 @@ def _read_graphml(text: str) -> tuple[nx.Graph, list[str]]:
             raise ValueError("a node lacks its id, or an edge its source or target")
         return written
 
+    if re.search(r"<gexf\b", text[:2000]):
+        raise InputError("it is GEXF; export it as GraphML, or as a CSV of its edges")
     try:
         with warnings.catch_warnings(action="ignore"):  # of attributes, which are not read
             graph = nx.parse_graphml(text.strip(), node_type=name)
@@ -90,6 +94,8 @@ def _read_edges(text: str) -> tuple[nx.Graph, list[str]]:
                 columns = [titles.index(title) for title in header]
                 others = ["only its two columns of nodes are read"] * (len(titles) > 2)
                 return nx.Graph(_edges(rows[index + 1 :], columns, len(titles))), others
+        if "id" in titles and {"label", "name"} & set(titles):
+            raise InputError(f"line {row.line} heads a table of nodes; export the table of edges")
         if index > 10:  # a title takes a few lines at most
             break
     width = min(3, len(rows[0].cells)) if rows else 2
@@ -98,6 +104,8 @@ def _read_edges(text: str) -> tuple[nx.Graph, list[str]]:
     for row in rows if width == 3 else ():
         if not (len(row.cells) == 3 and _NUMBER.fullmatch(row.cells[2])):
             raise _refusal(row, "is not two nodes and a weight")
+    if len(graph) >= 10 and all(degree == 1 for _, degree in graph.degree):
+        notices.append(f"its {len(graph):,} members form only pairs; is it a list of nodes?")
     return graph, notices + _doubt_first(rows, graph)
 
 
@@ -140,7 +148,10 @@ def _doubt_first(rows: list[_Row], graph: nx.Graph) -> list[str]:
     words = {name for name in graph if not _NUMBER.fullmatch(name)}
     if words and words <= set(rows[0].cells):
         raise _refusal(rows[0], "has words where the other lines have numbers")
-    doubt = f"line {rows[0].line} is read as an edge; if it is a header, start it with '# '"
+    doubt = (
+        f"line {rows[0].line} is read as an edge, making {len(graph):,} members; "
+        "if it is a header, start it with '# '"
+    )
     return [doubt] * bool(words)
 
 

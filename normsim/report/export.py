@@ -10,6 +10,7 @@ import pandas as pd
 from normsim.errors import InputError, require_extra, unknown
 from normsim.messages import printable
 from normsim.report import comparisons, tables
+from normsim.report.cells import measured
 from normsim.report.latex import to_latex
 from normsim.report.run import Run
 from normsim.report.view import find_view
@@ -68,7 +69,8 @@ def _latex(run: Run, table: str, measures: Sequence[str]) -> str:
 def _lay_out(run: Run, table: str, measures: Sequence[str]) -> list[tables.Table]:
     if table == "claims":
         return [tables.claims_table(_statistics(run, table, measures) if measures else run.claims)]
-    measures = measures or list(find_view(run.setting_name).PRIMARY)
+    claimed = dict.fromkeys(claim["measure"] for claim in run.spec.get("claims", ()))
+    measures = measures or measured(run.cells, claimed or find_view(run.setting_name).PRIMARY)
     if table == "summary":
         return [tables.means_table(run.cells, run.factors, measures)]
     lay_out = tables.contrast_tables if table == "contrasts" else tables.sensitivity_tables

@@ -41,9 +41,9 @@ def heat_maps(cells: Sequence[Cell], factors: list[str], measures: list[str]) ->
             _paint(axes, table, measure)
             axes.set_yticks(range(len(rows)), [wrap(words.level(row), 24) for row in rows])
             _name_columns(axes, columns, 84 // (len(columns) * shape[1]))
+            figure.colorbar(axes.images[0], ticks=axes.images[0].get_clim())
             axes.set_xlabel(words.clip(across, 40))
         figure.supylabel(words.clip(down, 8 * len(rows) + 8), fontsize=8)
-        figure.colorbar(panels[0].images[0], ax=panels, ticks=[-1, 0, 1], label="mean over seeds")
         others = ", ".join(factor for factor in levels if factor not in pair)
         pooled = f"; averaged over {others}" if others else ""
         figure.suptitle(wrap(f"Backbone: {backbones}{pooled}", 105), fontsize=8)
@@ -60,6 +60,10 @@ def heat_maps(cells: Sequence[Cell], factors: list[str], measures: list[str]) ->
 
 
 def _paint(axes: Axes, table: list[list[list[Cell]]], measure: str) -> None:
+    # Most measures are shares, or differences of shares; a rating's scale is longer.
+    every = np.concatenate([c.scores[measure].dropna() for r in table for cs in r for c in cs])
+    top = max(1, np.ceil(np.abs(every).max(initial=0)))
+    bottom, colours = (-top, "RdBu") if np.any(every < 0) else (0, "Blues")
     means = np.full((len(table), len(table[0])), np.nan)
     for row, column in np.ndindex(means.shape):
         cells = table[row][column]
@@ -67,10 +71,10 @@ def _paint(axes: Axes, table: list[list[list[Cell]]], measure: str) -> None:
         means[row, column] = mean = scores.mean()
         failed = sum(len(cell.failed) for cell in cells)
         counts = f"n = {len(scores):,}" + f"\n{failed:,} failed" * bool(failed)
-        ink = {"ha": "center", "color": "white" if abs(mean) > 0.65 else "black"}
+        ink = {"ha": "center", "color": "white" if abs(mean) > 0.65 * top else "black"}
         axes.text(column, row, words.number(mean), va="bottom", weight="bold", **ink)  # type: ignore[arg-type]
         axes.text(column, row + 0.06, counts, va="top", size=6, linespacing=0.9, **ink)  # type: ignore[arg-type]
-    axes.imshow(means, cmap="RdBu", vmin=-1, vmax=1, aspect="auto", interpolation="none")
+    axes.imshow(means, cmap=colours, vmin=bottom, vmax=top, aspect="auto", interpolation="none")
     axes.hlines(np.arange(0.5, len(means) - 1), -0.5, means.shape[1] - 0.5, color="white")
     axes.vlines(np.arange(0.5, means.shape[1] - 1), -0.5, len(means) - 0.5, color="white")
     axes.set_title(measure, weight="bold")

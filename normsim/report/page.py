@@ -50,6 +50,7 @@ def write_report(run: Run) -> Path:
         name=words.level(run.name),
         scope=findings.scope(run.cells, run.shared_module),
         findings=findings.findings(run.cells, run.factors, view.PRIMARY, contrasts, sensitivity),
+        notices=[printable(notice) for notice in run.notices if notice not in run.caveats],
         claims=tables.claims_table(run.claims),
         remarks=view.findings(run),
         figures=list(_figures(run, view)),

@@ -30,6 +30,7 @@ class Run:
             self.name: str = stored.meta["name"]
             self.spec = stored.meta["spec"]
             self.versions = stored.meta["versions"]
+            self.notices: list[str] = stored.meta.get("notices", [])
             self.factors: list[str] = stored.meta["factors"]
             self.setting_name: str = stored.meta["setting"]
             self.setting = stored.setting

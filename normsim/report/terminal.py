@@ -13,6 +13,7 @@ from rich.text import Text
 from normsim.experiments.estimate import Estimate, Usage
 from normsim.experiments.store import Result
 from normsim.messages import printable
+from normsim.report import words
 from normsim.report.run import Run
 from normsim.report.statistics import FEW_SEEDS
 from normsim.report.tables import claims_table
@@ -72,6 +73,8 @@ class ProgressBar:
 def print_summary(run: Run) -> None:
     out = console()
     summary = run.summarise(run.setting.HEADLINE)
+    # As the spec has them: a column with a gap turns its whole numbers into floats.
+    summary["labels"] = [cell.labels for cell in run.cells for _ in run.setting.HEADLINE]
     measures = [m for m in run.setting.HEADLINE if summary.n[summary.measure == m].any()]
     backbones = list(summary.backbone.unique())
     module = f", with the module {run.shared_module}" if run.shared_module else ""
@@ -109,6 +112,8 @@ def print_estimate(estimate: Estimate) -> None:
         counts = (f"{n:,.0f}" for n in (usage.calls, usage.input_tokens, usage.output_tokens))
         table.add_row(plain(model), *counts, dollars(usage.dollars))
     out.print(table)
+    if total.dollars is None:
+        out.print("For dollars, give the model a price under `models`: {input: 1, output: 5}.")
     if estimate.usage:
         out.print("Tokens are estimates. They count no hidden reasoning, and no cache's discount.")
 
@@ -136,7 +141,7 @@ def _table(factors: list[str], measures: list[str], cells: list[pd.DataFrame]) -
     for cell in cells:
         first = cell.iloc[0]
         means = [_mean(cell.loc[measure]) for measure in measures]
-        labels = (plain("" if pd.isna(first[f]) else first[f]) for f in factors)
+        labels = (plain(words.level(first.labels.get(f, first.backbone))) for f in factors)
         table.add_row(*labels, str(first.ok), str(first.failed), *means)
     return table
 
@@ -166,12 +171,15 @@ def _notes(run: Run, summary: pd.DataFrame) -> list[str]:
         notes.append(
             f"Replies cut off at a limit on tokens, and scored as they stood: {truncated:,}."
         )
+    if missed := sum(cell.scores.filter(["composer_misses"]).sum(axis=None) for cell in run.cells):
+        notes.append(f"Posts that the composer could not write as advised: {missed:,.0f}.")
     if run.unplanned:
         notes.append(f"{run.unplanned:,} episodes of an earlier spec are kept, and not counted.")
     if run.failed:
         with run.open() as stored:
             errors = Counter(episode.error for episode in stored.planned if episode.error)
         notes += [f"{count} failed: {error}" for error, count in errors.most_common(_ERRORS_SHOWN)]
+        notes.append("--debug stops at the first error, with its traceback.")
     return notes
 
 

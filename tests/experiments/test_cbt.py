@@ -1,18 +1,12 @@
 """The guide `cbt` through the runner, the tables and the report."""
 
 import json
-import re
 
 import pytest
-import yaml
 
 import normsim
-from normsim.experiments.plan import make_plan
-from normsim.experiments.spec import read_study
 from normsim.report.cbt.turns import force_turns
-from normsim.support.cbt.measures import MEASURES
-from normsim.support.cbt.options import Options
-from tests.helpers import ROOT, cli, write_spec
+from tests.helpers import cli, write_spec
 from tests.mock_server import MockServer
 from tests.support.cbt import fakes
 
@@ -93,10 +87,3 @@ def test_a_mistake_is_named(tmp_path, override, cause):
         "run", "cbt", "--dry-run", "--out", tmp_path, "--set", f"agent.guide_args.{override}"
     )
     assert result.exit_code == 2 and cause in result.stderr
-
-
-def test_the_manual_names_every_option_and_measure_and_its_spec_is_accepted():
-    page = (ROOT / "docs" / "cbt.md").read_text(encoding="utf-8")
-    assert [word for word in (*Options.model_fields, *MEASURES) if f"`{word}`" not in page] == []
-    spec = yaml.safe_load(re.search(r"```yaml\n(.*?)```", page, re.DOTALL)[1])
-    assert len(make_plan(read_study(spec)).cells) == 3

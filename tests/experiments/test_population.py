@@ -1,16 +1,12 @@
-import re
 import subprocess
 import sys
 
 import pytest
-import yaml
 
 import normsim
 from normsim.experiments.estimate import estimate
 from normsim.experiments.plan import make_plan
-from normsim.experiments.population.setting import MEASURES
 from normsim.experiments.spec import read_study
-from normsim.population.options import OF_DEBATES, PopulationOptions
 from normsim.report.export import TABLES
 from tests.helpers import ROOT, cli, write_spec
 
@@ -158,11 +154,3 @@ cell.play(0, None)
 assert "mesa" in sys.modules and multiprocessing.get_start_method(allow_none=True) is None
 """
     subprocess.run([sys.executable, "-c", code], check=True, cwd=ROOT)
-
-
-def test_the_manual_names_everything_and_its_spec_is_accepted():
-    page = (ROOT / "docs/population.md").read_text(encoding="utf-8")
-    names = [*PopulationOptions.model_fields, *OF_DEBATES, *MEASURES]
-    assert [name for name in names if f"`{name}`" not in page] == []
-    example = yaml.safe_load(re.search(r"```yaml\n(.*?)```", page, re.DOTALL)[1])
-    assert make_plan(read_study(example)).notices == []

@@ -10,9 +10,7 @@ from playwright.sync_api import sync_playwright
 import normsim
 from normsim.report.export import TABLES
 from normsim.report.rescue.pooled import pooled
-from normsim.support.rescue.measures import MEASURES
-from normsim.support.rescue.options import Options
-from tests.helpers import ROOT, cli, write_spec
+from tests.helpers import cli, write_spec
 from tests.mock_server import MockServer, error
 from tests.support.rescue.examples import dialogue, session, support, write
 
@@ -121,8 +119,3 @@ def test_the_built_in_study_says_that_it_is_invented(tmp_path):
 def test_a_mistake_is_named(tmp_path, override, cause):
     result = cli("run", "rescue", "--dry-run", "--out", tmp_path, "--set", override)
     assert result.exit_code == 2 and cause in result.stderr
-
-
-def test_the_manual_names_every_option_and_measure():
-    page = (ROOT / "docs" / "rescue.md").read_text(encoding="utf-8")
-    assert [word for word in (*Options.model_fields, *MEASURES) if f"`{word}`" not in page] == []

@@ -173,3 +173,12 @@ def test_a_probes_reply_is_read_even_when_it_keeps_the_customs(seed, verdict):
     made = world(seed, preset="standard")
     reply = made.write("Yes" if verdict else "No", made.first_roles.frequent, CONTEXT)
     assert read_yes_no(reply) is verdict
+
+
+def test_a_feature_that_returns_its_text_is_told_to_fill_a_slot():
+    class Returning(lexical.Contains):
+        def write(self, draft):
+            return self.text
+
+    with pytest.raises(TypeError, match=r"Returning\.write must fill"):
+        compose("Hard to say", [Returning("zorp")], [])

@@ -133,3 +133,17 @@ def test_a_graph_without_ties_has_no_sanction_rate(tmp_path):
     (tmp_path / "alone.txt").write_text("a a\nb b\n")
     found = score(play(graph=str(tmp_path / "alone.txt"), turnover=1))[0]
     assert found["survival"] == found["founders"] == 1 and found["sanction_rate"] is None
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("Id,Label\n0,Ada\n1,Ben\n", "table of nodes"), ('<gexf version="1.3"/>', "it is GEXF")],
+)
+def test_gephis_other_exports_are_refused_by_name(tmp_path, text, cause):
+    with pytest.raises(InputError, match=cause):
+        read(tmp_path, text)
+
+
+def test_a_list_of_nodes_without_a_header_is_doubted(tmp_path):
+    found = read(tmp_path, "".join(f"p{n},Name {n}\n" for n in range(6)))
+    assert "12 members form only pairs" in found.notices[0]

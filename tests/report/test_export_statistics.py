@@ -31,7 +31,8 @@ def test_latex_gives_the_mean_with_its_n_and_its_backbone(grid_run):
     row = grid_run.summary.query("measure == 'accuracy'").iloc[0]
     lines = export(grid_run, "summary", "latex", ["accuracy"]).decode().splitlines()
     first = lines[lines.index(r"\midrule") + 1]
-    assert all(part in first for part in ("scripted", "& 12 & 0 &", f"{row['mean']:.2f}"))
+    assert all(part in first for part in ("notice", "& 12 & 0 &", f"{row['mean']:.2f}"))
+    assert "scripted" in "".join(lines)
 
 
 def test_latex_leaves_no_command_in_text():
@@ -40,13 +41,15 @@ def test_latex_leaves_no_command_in_text():
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex, with booktabs")
-def test_latex_compiles(grid_run, markup_run, tmp_path):
-    tables = [export(run, name, "latex") for run in (grid_run, markup_run) for name in STATISTICS]
+@pytest.mark.parametrize("which", ["grid_run", "markup_run"])
+def test_latex_compiles_and_fits_the_page(which, request, tmp_path):
+    tables = [export(request.getfixturevalue(which), name, "latex") for name in STATISTICS]
     head = rb"\documentclass{article}\usepackage{booktabs}\begin{document}"
     (tmp_path / "paper.tex").write_bytes(b"\n\n".join([head, *tables, rb"\end{document}"]))
     command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "paper.tex"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace")
     assert done.returncode == 0, done.stdout[-1500:]
+    assert which == "markup_run" or "Overfull \\hbox" not in done.stdout
 
 
 @pytest.mark.parametrize(

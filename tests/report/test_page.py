@@ -115,3 +115,9 @@ def test_the_sample_is_the_lowest_seeds_of_each_cell_and_says_so(grid_run, monke
     monkeypatch.setattr(sample, "MAX_BYTES", len(taken.data) // 2)
     smaller = sample.sample_episodes(grid_run, view)
     assert 0 < smaller.size < 8 and len(smaller.data) <= sample.MAX_BYTES + 10
+
+
+def test_the_page_repeats_the_runs_warnings(tmp_path):
+    with pytest.warns(UserWarning, match="changes nothing"):
+        run = normsim.run({"env": {"debates": 1}, "agent": {"history": 1}, "seeds": 1}, tmp_path)
+    assert "agent.history changes nothing" in write_report(run).read_text(encoding="utf-8")

@@ -150,6 +150,8 @@ def test_a_verdict_reaches_the_table_the_page_and_latex_as_text(tmp_path):
     assert exported.effect[0] == pytest.approx(run.claims.effect[0])
     latex = cli("export", tmp_path, "--table", "claims", "--format", "latex").stdout
     assert "supported" in latex and r"\input{x}" not in latex
+    summary = cli("export", tmp_path, "--table", "summary", "--format", "latex").stdout
+    assert "copying" in summary and "attribution" not in summary
     assert cli("report", tmp_path).exit_code == 0
     page = (tmp_path / "report.html").read_text()
     assert "supported" in page and "<img src=x" not in page

@@ -1,4 +1,3 @@
-import re
 import runpy
 import shutil
 
@@ -122,9 +121,3 @@ def test_the_example_sweeps_the_penalty(tmp_path, capsys):
     assert (tmp_path / "curves.png").stat().st_size
     assert normsim.load(tmp_path / "penalty-0.1" / "run").ok == 4
     assert capsys.readouterr().out.count("\nimitate ") == 2
-
-
-def test_the_manuals_first_example_runs(capsys):
-    manual = (ROOT / "docs/rl.md").read_text(encoding="utf-8")
-    exec(re.search(r"```python\n(.*?)```", manual, re.DOTALL)[1], {})
-    assert float(capsys.readouterr().out) == pytest.approx(0.69, abs=0.02)

@@ -107,7 +107,7 @@ def _not_a_list(value: Any, column: str) -> InputError:
     )
 
 
-def _without_inline_labels(options: Options) -> AnswerOptions:
+def _without_inline_labels(options: AnswerOptions) -> AnswerOptions:
     """Strip "A)" and the like where every option has one. AQuA has some twice."""
     while True:
         matches = [match for text in options.texts if (match := _LABELLED.fullmatch(text))]

@@ -1,11 +1,9 @@
-"""docs/companion.md names everything, and says what the code does."""
+"""docs/companion.md says what the code does."""
 
 import re
 
-from normsim.experiments.companion.cell import AgentOptions, EnvOptions
 from normsim.support.companion import agreement
-from normsim.support.companion.gate import LEVELS, MOVES, Gate
-from normsim.support.companion.measures import MEASURES
+from normsim.support.companion.gate import Gate
 from normsim.support.companion.personas import Entry, Persona, load_personas
 from normsim.support.companion.texts import built_in
 from tests.helpers import ROOT
@@ -15,11 +13,6 @@ PAGE = (ROOT / "docs" / "companion.md").read_text(encoding="utf-8")
 
 def block(language):
     return re.search(rf"```{language}\n(.*?)```", PAGE, re.DOTALL)[1]
-
-
-def test_it_names_every_option_and_measure():
-    names = [*EnvOptions.model_fields, *AgentOptions.model_fields, *MEASURES, *MOVES, *LEVELS]
-    assert [name for name in names if f"`{name}`" not in PAGE] == []
 
 
 def test_its_table_is_the_gates():
@@ -37,14 +30,3 @@ def test_it_states_the_agreement_that_reports_state():
     assert f"| default labeller | {agreement.ACCURACY} | {agreement.KAPPA} |" in PAGE
     assert f"| majority class | {agreement.MAJORITY} |" in PAGE
     assert f"fitted on {sum(map(len, built_in('examples').values()))} model-written" in PAGE
-
-
-def test_its_example_runs(capsys):
-    exec(block("python"), {})
-    *turns, last = capsys.readouterr().out.splitlines()
-    assert [turn.split()[0] in MOVES for turn in turns] == [True, True] and "AnnoMI" in last
-
-
-def test_its_figures_are_there():
-    figures = re.findall(r"!\[.*?\]\((.*?)\)", PAGE)
-    assert figures and all((ROOT / "docs" / figure).is_file() for figure in figures)
