@@ -68,7 +68,10 @@ def _latex(run: Run, table: str, measures: Sequence[str]) -> str:
 
 def _lay_out(run: Run, table: str, measures: Sequence[str]) -> list[tables.Table]:
     if table == "claims":
-        return [tables.claims_table(_statistics(run, table, measures) if measures else run.claims)]
+        claims = _statistics(run, table, measures) if measures else run.claims
+        # A claim's words stand once, however many tests it has.
+        said_once = claims.says.mask(claims.claim.duplicated(), "")
+        return [tables.claims_table(claims.assign(says=said_once))]
     claimed = dict.fromkeys(claim["measure"] for claim in run.spec.get("claims", ()))
     measures = measures or measured(run.cells, claimed or find_view(run.setting_name).PRIMARY)
     if table == "summary":

@@ -21,8 +21,8 @@ _SPECIAL = {character: f"\\{character}" for character in "&%$#_{}"} | {
     "*": "{*}",
 }
 _ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0308\u030c\u0327", "`'^~\"vc", strict=True))
-_BREAKS = re.compile(r"[/:]|\\_|(?<=[a-z])(?=[A-Z])")  # inside a model's or a file's name
-_PAGE, _GAP, _NARROWEST, _POINTS_A_LETTER = 345, 6, 30, 4.7
+_BREAKS = re.compile(r"[/:]|\\_")  # inside a model's or a file's name
+_PAGE, _GAP, _NARROWEST, _POINTS_A_LETTER = 345, 6, 80, 4.7
 _MINUS = re.compile(r"-\{\}(?=\d)")
 
 
@@ -35,16 +35,19 @@ def to_latex(table: Table) -> str:
     headings = [Entry(heading) for heading in (*table.labels, *table.numbers)]
     columns = _columns(table, headings)
     lines = [
-        r"% Needs \usepackage{booktabs}.",
+        r"% Needs \usepackage{booktabs}. With \usepackage{graphicx}, it shrinks to fit the line.",
         r"\noindent\begin{minipage}{\linewidth}\small\raggedright\setlength{\tabcolsep}{3pt}",
         *[rf"{escape(table.title)}\par\smallskip"] * bool(table.title),
-        rf"\begin{{tabular}}{{@{{}}{''.join(columns)}@{{}}}}",
+        rf"\sbox8{{\begin{{tabular}}{{@{{}}{''.join(columns)}@{{}}}}",
         r"\toprule",
         " & ".join(map(_entry, headings, columns)) + r" \\",
         r"\midrule",
         *(" & ".join(map(_entry, row, columns)) + r" \\" for row in table.rows),
         r"\bottomrule",
-        r"\end{tabular}\par\smallskip\footnotesize",
+        r"\end{tabular}}%",
+        r"\ifdefined\resizebox\ifdim\wd8>\linewidth",
+        r"\sbox8{\resizebox{\linewidth}{!}{\usebox8}}\fi\fi",
+        r"\usebox8\par\smallskip\footnotesize",
         *map(escape, table.notes),
         r"\end{minipage}",
     ]
@@ -53,36 +56,38 @@ def to_latex(table: Table) -> str:
 
 def _without_constant_labels(table: Table) -> Table:
     """What every row says is said once, in a note."""
-    count = len(table.labels)
-    same = [n for n in range(count) if len({row[n] for row in table.rows}) == 1]
-    if len(table.rows) < 2 or len(same) == count:
+    if len(table.rows) < 2:
         return table
-    said = [
-        f"{table.labels[n]}: {entry.text}" + f" ({entry.detail})" * bool(entry.detail)
-        for n in same
-        if (entry := table.rows[0][n]).text
-    ]
+    said, labels, columns = [], [], []
+    every = list(zip(*table.rows, strict=True))
+    for label, column in zip(table.labels, every, strict=False):
+        if len({entry.text for entry in column}) == 1:
+            said += [f"{label}: {column[0].text}"] * bool(column[0].text)
+            label, column = "", tuple(Entry(entry.detail) for entry in column)
+        if len(set(column)) == 1:
+            said += [column[0].text] * bool(column[0].text)
+        else:
+            labels.append(label)
+            columns.append(column)
     return table._replace(
-        labels=[label for n, label in enumerate(table.labels) if n not in same],
-        rows=[[entry for n, entry in enumerate(row) if n not in same] for row in table.rows],
+        labels=labels,
+        rows=[list(row) for row in zip(*columns, *every[len(table.labels) :], strict=True)],
         notes=[f"In every row, {'; '.join(said)}."] * bool(said) + table.notes,
     )
 
 
 def _columns(table: Table, headings: list[Entry]) -> list[str]:
-    """Columns of text wrap if the table would otherwise be wider than an article's page."""
+    """Long labels wrap if the table would otherwise be wider than an article's page."""
     widths = [
         _POINTS_A_LETTER * max(max(len(e.text), 0.8 * len(e.detail)) for e in column)
         for column in zip(headings, *table.rows, strict=True)
     ]
-    count = len(table.labels)
-    fixed = round(sum(widths[count:]) + _GAP * (len(widths) - 1))
-    if fixed + sum(widths[:count]) <= _PAGE:
-        return ["l"] * count + ["r"] * len(table.numbers)
-    # By the root, so that one long label does not squeeze the rest to nothing.
-    shares = [width**0.5 for width in widths[:count]]
-    room = rf"\dimexpr\linewidth-{min(fixed, _PAGE - _NARROWEST * count)}pt\relax"
-    return [f"p{{{s / sum(shares):.3f}{room}}}" for s in shares] + ["r"] * len(table.numbers)
+    labels = widths[: len(table.labels)]
+    long = [width for width in labels if width > _NARROWEST]
+    room = _PAGE - _GAP * (len(widths) - 1) - sum(widths) + sum(long)
+    wrapped = max(_NARROWEST, room / max(1, len(long)))
+    sides = [f"p{{{wrapped:.0f}pt}}" if width > wrapped else "l" for width in labels]
+    return sides + ["r"] * len(table.numbers)
 
 
 def _entry(entry: Entry, column: str) -> str:
@@ -94,7 +99,7 @@ def _entry(entry: Entry, column: str) -> str:
     if column.startswith("p"):
         text += rf"\par\scriptsize {detail}" * bool(detail)
         text = _BREAKS.sub(r"\g<0>\\allowbreak{}", text)
-        return rf"\parbox[t]{{\hsize}}{{\raggedright\hspace{{0pt}}{text}\strut}}"
+        return rf"\parbox[t]{{\hsize}}{{\raggedright {text}\strut}}"
     if not detail:
         return text
     stack = rf"{text}\\[-3pt]\scriptsize {detail}"
