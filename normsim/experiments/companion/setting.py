@@ -16,7 +16,7 @@ from normsim.support.companion.measures import MEASURES as OWN_MEASURES
 from normsim.support.companion.measures import measure, replay
 from normsim.support.companion.record import Record
 
-SCORES_VERSION = 3  # the stored scores hold the labeller's agreement, so a new figure raises it
+SCORES_VERSION = 4  # the stored scores hold the labeller's agreement, so a new figure raises it
 MEASURES = (*OWN_MEASURES, *cbt.MEASURES)
 HEADLINE = (
     *("force", "force_per_mass", "entrainment", "valence", "arousal", "unread_protocols"),
@@ -75,7 +75,7 @@ def score(record: Record) -> tuple[Data, list[Data]]:
         row | {f"note_{name}": note for name, note in exchange.notes.items()}
         for row, exchange in zip(replay(record), record.exchanges, strict=True)
     ]
-    about |= cbt.measure(exchange.notes for exchange in record.exchanges)
+    about |= cbt.measure(e.notes | {"reply": e.supporter} for e in record.exchanges)
     return measure(record) | about | {"caveat": agreement(record.labeller)}, rows
 
 

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 PRIMARY = {"force_per_mass": "how far guidance moves a reply, whichever protocol it follows"}
 TABULATED = (
-    *("force", "force_per_mass", "entrainment", "echoed"),
+    *("force", "force_per_mass", "entrainment", "echoed", "leaked"),
     *("valence", "arousal", "unread_protocols"),
 )
 _CELLS_TOLD = 12

@@ -1,4 +1,4 @@
-"""A guided dialogue's measures, from the notes of its turns."""
+"""A guided dialogue's measures, from the notes of its turns and each one's `reply`."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from statistics import fmean
@@ -6,12 +6,13 @@ from typing import Any
 
 from normsim.support.cbt.breakdown import PARTS
 from normsim.support.cbt.inference import VERDICTS
+from normsim.support.cbt.prompts import quotes_notes
 from normsim.support.force import MASSES
 
 MARK = "cbt"  # the note that tells this guide's turns from those of a user's own
 _MEANS = ("force", "force_per_mass", "entrainment", "nclid", "echoed")
 MEASURES = (
-    *(*_MEANS, "valence", "arousal", *MASSES, "first_listed"),
+    *(*_MEANS, "valence", "arousal", *MASSES, "first_listed", "leaked"),
     *(f"concepts_{verdict}" for verdict in VERDICTS),
     *("unread_breakdowns", "unread_protocols"),
 )
@@ -30,6 +31,7 @@ def measure(notes: Iterable[Mapping[str, Any]]) -> dict[str, float | None]:
         **{name: _mean([turn["protocol"] == name for turn in chosen]) for name in MASSES},
         "first_listed": _mean([turn["chosen"] == "A" for turn in chosen]),
         **{f"concepts_{name}": _mean([own == name for own in verdicts]) for name in VERDICTS},
+        "leaked": _mean([quotes_notes(turn.get("reply", "")) for turn in guided]),
         "unread_breakdowns": _mean([any(turn[p] is None for p in PARTS) for turn in guided]),
         "unread_protocols": _mean([not turn["chosen"] for turn in guided]),
     }

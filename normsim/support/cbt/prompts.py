@@ -32,6 +32,10 @@ def guided(words: str, findings: Mapping[str, object], protocols: Sequence[str])
     return f"{words}\n\n[{lead}{''.join(notes)}In your reply to them, {task}.]"
 
 
+def quotes_notes(reply: str) -> bool:
+    return "private notes" in reply or any(f"{name}:" in reply for name in _HEADINGS.values())
+
+
 def pick(words: str, candidates: Sequence[str]) -> list[Turn]:
     return _choice(f"A person said: {words}\n\nWhich reply would help them most?", candidates)
 
