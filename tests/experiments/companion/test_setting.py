@@ -46,7 +46,7 @@ def test_a_replay_of_a_stored_dialogue_gives_its_stored_measures(tmp_path):
             for exchange in blanked["exchanges"]:
                 exchange["level"] = 0
             replayed = measure(setting.load(json.dumps(blanked)))
-            assert episode.is_scored and set(replayed) == set(setting.MEASURES)
+            assert episode.is_scored and set(replayed) == set(setting.OWN_MEASURES)
             assert replayed == {name: stored.measures(episode)[name] for name in replayed}
 
 

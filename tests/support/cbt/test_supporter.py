@@ -100,7 +100,7 @@ def test_an_unreadable_choice_is_counted_and_is_nobodys(talk, answer):
 def test_a_reply_that_only_repeats_the_seeker_is_counted(talk):
     said, _ = talk("I was laid off in March.", "Mm.", chat=lambda turns: turns[-1][1], nearest=0)
     assert measure(notes for _, notes in said)["echoed"] == 1 / 2
-    assert measure(notes | {"reply": reply} for reply, notes in said)["leaked"] == 1
+    assert measure(notes | {"reply": "Thoughts: none"} for _, notes in said)["leaked"] == 1
     assert measure(notes | {"reply": "Any thoughts?"} for _, notes in said)["leaked"] == 0
 
 
