@@ -22,9 +22,12 @@ WIDTH = 7.0  # inches: both columns of a paper
 _LINE = 0.135  # inches of height for a line of text
 MAX_PANELS = 12
 GREY = "#6b7280"
-# Okabe and Ito's colours, less the yellow. Shapes tell the series apart without them.
-_COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#777777")
-_MARKERS = "osD^vPX"
+# Okabe and Ito's colours, less the yellow, and three of Tol's. Shapes tell the series apart too.
+_COLOURS = (
+    *("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#777777"),
+    *("#332288", "#882255", "#999933"),
+)
+_MARKERS = "osD^vPX<>h"
 MAX_SERIES = len(_COLOURS)
 
 _STYLE: dict[str, Any] = {

@@ -36,7 +36,7 @@ def interval(values: Sequence[float] | np.ndarray) -> Interval:
         return Interval(known[0], known[0], known[0], n)
     if known.mean() < 0:  # mirrored, so that A less B and B less A get the same interval
         mirror = interval(-known)
-        return Interval(-mirror.mean, -mirror.high, -mirror.low, n)
+        return Interval(-mirror.mean, 0 - mirror.high, 0 - mirror.low, n)  # 0 - 0.0 is not -0.0
     # Plain percentiles are too narrow at small n; this widens them as Student's t would.
     reach = np.sqrt(n / (n - 1)) * stats.t.ppf((1 + CONFIDENCE) / 2, n - 1)
     low, high = stats.bootstrap(

@@ -79,3 +79,9 @@ def test_resampled_spread_is_the_expected_range_of_means():
 def test_printed_numbers_do_not_mislead():
     assert [p_value(p) for p in (0.05004, 0.05, 0.0001, 1)] == ["0.051", "0.050", "0.0001", "1.000"]
     assert [number(value) for value in (-0.001, np.nan, -0.5)] == ["0.00", "", "-0.50"]
+
+
+def test_a_difference_has_the_same_interval_either_way_round():
+    drops = np.array([0, 0, 0, 0.5, 0.5, 0.5, 1, 1, 1, 0])
+    one, other = interval(drops), interval(-drops)
+    assert (one.low, one.high) == (-other.high, -other.low)
