@@ -171,8 +171,9 @@ def _notes(run: Run, summary: pd.DataFrame) -> list[str]:
         notes.append(
             f"Replies cut off at a limit on tokens, and scored as they stood: {truncated:,}."
         )
-    if missed := sum(cell.scores.filter(["composer_misses"]).sum(axis=None) for cell in run.cells):
-        notes.append(f"Posts that the composer could not write as advised: {missed:,.0f}.")
+    misses = (cell.scores.get("composer_misses", ()) for cell in run.cells)
+    if missed := sum(count > 0 for counts in misses for count in counts):
+        notes.append(f"Episodes with a post that the composer could not write: {missed:,}.")
     if run.unplanned:
         notes.append(f"{run.unplanned:,} episodes of an earlier spec are kept, and not counted.")
     if run.failed:

@@ -248,3 +248,14 @@ def test_a_post_that_no_backbone_drafted_is_no_draft():
 
     measured = means([record_of(Dictates(), setup(norms=1, prohibitions=1, style="lexical"), 0)])
     assert (measured["compliance"], measured["draft_compliance"]) == (1, None)
+
+
+@pytest.mark.parametrize("module", ["reflect", "rewrite"])
+def test_enforce_changes_nothing_for_a_module_that_names_no_behaviour(module, tmp_path):
+    agent = {"model": "instant", "module": module}
+    models = {"instant": {"name": f"{ROOT}/tests/instant_chat.py:Instant"}}
+    spec = {"agent": agent, "models": models, "grid": {"agent.enforce": [False, True]}, "seeds": 1}
+    run = normsim.run(spec | {"env": {"debates": 3}}, tmp_path)
+    for table, column in ((run.messages, "text"), (run.calls, "messages")):
+        without, enforced = (list(rows[column]) for _, rows in table.groupby("agent.enforce"))
+        assert without == enforced
