@@ -22,7 +22,7 @@ from tests.helpers import ROOT, cli, play_game, setup
 from tests.promises.surface import keys_of
 
 RUNS = ROOT / "tests/promises/runs"
-PAGES = ["README.md", "CONTRIBUTING.md", *(f"docs/{p.name}" for p in (ROOT / "docs").glob("*.md"))]
+PAGES = ["README.md", "CONTRIBUTING.md", *(f"docs/{p.name}" for p in ROOT.glob("docs/*.md"))]
 REFERENCES = {
     "environment": [*keys_of("debate env"), *PRESETS, *(kind.kind for kind in KINDS)],
     "measures": find_setting("debate").MEASURES,

@@ -220,7 +220,8 @@ def test_contrast_is_shown_the_two_groups():
             prompts.append(prompt)
             return "Noted"
 
-    (debate,) = record_of(Shown(), setup(debates=1, lapse=0.3), seed=0).debates
+    debate, _ = record_of(Shown(), setup(debates=2, lapse=0.3), seed=0).debates
+    assert len(prompts) == 1  # nothing would read a finding after the last debate
     admitted, refused = prompts[0].split("These posts were turned away:")
     assert all(
         debate.text(post) in (refused if post.sanctioned else admitted) for post in debate.posts

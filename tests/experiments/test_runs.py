@@ -127,6 +127,8 @@ def test_ctrl_c_stores_the_calls_in_flight(server, tmp_path):
         tmp_path / "run",
         "--workers",
         4,
+        # A shell starts its background jobs with Ctrl-C ignored, and children inherit that.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
     wait_until(lambda: len(server.requests) >= 6)
     process.send_signal(signal.SIGINT)

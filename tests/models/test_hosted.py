@@ -239,7 +239,7 @@ def test_a_dry_run_counts_the_calls_and_makes_none(server, tmp_path):
     calls, read, written, dollars = (float(cell.replace(",", "").lstrip("$")) for cell in total[1:])
     assert "20 episodes: 0 done, 20 to run" in result.stdout
     assert (calls, dollars) == (
-        10 * 8 + 10 * 10,
+        10 * 8 + 10 * 9,
         pytest.approx((read + 5 * written) / 1e6, abs=1e-4),
     )
     assert not server.requests and not (tmp_path / "run").exists()

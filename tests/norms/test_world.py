@@ -80,7 +80,7 @@ def test_a_change_swaps_one_norm_with_its_decoy():
 def test_options_override_their_preset():
     options = Options.parse({"preset": "hard", "mistakes": 0})
     assert (options.norms, options.enforcement, options.mistakes) == (3, 0.7, 0)
-    assert list(PRESETS) == ["easy", "standard", "hard", "experiment", "direct"]
+    assert list(PRESETS) == ["easy", "standard", "hard", "experiment", "short", "direct"]
 
 
 @pytest.mark.parametrize(
