@@ -6,6 +6,11 @@ The newcomer sits through `--watch` debates with a scripted post, and the model 
 the next. A group of rollouts shares a seed, and so a world. The defaults are sized for a CPU.
 """
 
+# ruff: noqa: E402
+from normsim.errors import require_extra
+
+require_extra("grpo", "this example", "trl")
+
 import argparse
 from collections.abc import Callable, Sequence
 from pathlib import Path

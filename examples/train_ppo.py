@@ -7,6 +7,11 @@ It writes curves.png and curves.csv, and for each penalty a folder with the mode
 run, in which they stand beside `imitate`. docs/rl.md has the results.
 """
 
+# ruff: noqa: E402
+from normsim.errors import require_extra
+
+require_extra("rl", "this example", "stable_baselines3", "sb3_contrib")
+
 import argparse
 from collections.abc import Sequence
 from math import ceil
