@@ -105,7 +105,7 @@ def compose(
 def fill(show: Sequence[Feature], avoid: Sequence[Feature], context: Context) -> Draft:
     draft = Draft(context)
     for feature in show:
-        if feature.write(draft) is not None:  # type: ignore[func-returns-value]
+        if feature.write(draft) is not None:
             raise ContractError(
                 f"{type(feature).__name__}.write must fill the draft's slots, as in "
                 "draft.openers.append(text), and return nothing"
