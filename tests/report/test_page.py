@@ -103,8 +103,8 @@ def test_curves_agree_with_the_debates_table(grid_run):
 
 
 def test_a_figure_says_which_cells_it_leaves_out():
-    layout = Layout(grid({"env.f": 13, "agent.g": 8}, [0]))
-    assert f"Shows {MAX_PANELS * MAX_SERIES} of 104 cells" in layout.note
+    layout = Layout(grid({"env.f": 13, "agent.g": 11}, [0]))
+    assert f"Shows {MAX_PANELS * MAX_SERIES} of 143 cells" in layout.note
 
 
 def test_the_sample_is_the_lowest_seeds_of_each_cell_and_says_so(grid_run, monkeypatch):
