@@ -1,6 +1,8 @@
 """A batch of real episodes on a local model, against one plain `generate` for each of their calls.
 
-python -m benchmarks.local_model [--model ORG/NAME] [--dtype TYPE] [--episodes N]
+python -m benchmarks.local_model [--model ORG/NAME] [--dtype TYPE] [--debates N] [--every N]
+
+Plain `generate` would take twenty minutes, so it is timed on every eleventh call and scaled up.
 """
 
 import argparse
@@ -18,7 +20,7 @@ from normsim.models.kv_cache import KVCache
 from normsim.models.local import LocalBackend
 from normsim.models.packed_attention import Segment, forward
 
-PROMPT_TOKENS, BATCH = 256, 16
+EPISODES, PROMPT_TOKENS, BATCH = 8, 256, 16
 
 
 def raw_rate(model: Any, sequences: int, tokens: int) -> float:
@@ -52,17 +54,18 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", default="HuggingFaceTB/SmolLM2-135M-Instruct")
     parser.add_argument("--dtype", default="auto")
-    parser.add_argument("--episodes", type=int, default=8)
+    parser.add_argument("--debates", type=int, default=12, help="the environment's default")
+    parser.add_argument("--every", type=int, default=11, help="odd, to take posts and answers")
     arguments = parser.parse_args()
     entry = {"name": f"local:{arguments.model}", "dtype": arguments.dtype, "temperature": 0}
     # The run finds these weights loaded, so neither side is charged for loading.
     weights = LocalBackend(ModelEntry.parse(entry))._weights
     model, work = weights.batcher._model, weights.batcher.work
     spec = {
-        "env": {"debates": 4},
+        "env": {"debates": arguments.debates},
         "models": {"tuned": entry},
         "agent": {"model": "tuned", "module": "oracle"},
-        "seeds": arguments.episodes,
+        "seeds": EPISODES,
     }
     with tempfile.TemporaryDirectory() as folder:
         start = perf_counter()
@@ -70,13 +73,17 @@ def main() -> None:
         tuned, calls = perf_counter() - start, run.calls
     reading, writing = raw_rate(model, 1, PROMPT_TOKENS), raw_rate(model, BATCH, 1)
     limit = work.read / reading + work.written / writing
-    plain, same = generate_plainly(arguments.model, model.dtype, calls)
+    sample = calls[:: arguments.every]
+    seconds, same = generate_plainly(arguments.model, model.dtype, sample)
+    plain = seconds * len(calls) / len(sample)
     print(f"{arguments.model}, {arguments.dtype}: {len(calls)} calls")
     print(f"tuned {tuned:.1f} s, plain ({model.dtype}) {plain:.1f} s: {plain / tuned:.1f} times")
     print(f"read {work.read:,} of {calls.input_tokens.sum():,} tokens, at best {reading:.0f}/s")
     print(f"wrote {work.written:,} tokens, at best {writing:.0f}/s in batches of {BATCH}")
     print(f"those rates allow {limit:.1f} s, so the run reaches {limit / tuned:.0%} of the limit")
-    print(f"the same text in {same} of {len(calls)} calls")
+    print(f"the same text in {same} of {len(sample)} calls")
+    bias = sample.input_tokens.mean() / calls.input_tokens.mean()
+    print(f"the sample's prompts are {bias:.2f} times as long as the mean")
 
 
 if __name__ == "__main__":

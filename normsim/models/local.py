@@ -17,7 +17,7 @@ from normsim.models.entry import LOCAL, ModelEntry
 from normsim.models.kv_cache import CachePool, KVCache, Owner
 from normsim.models.local_settings import LocalSettings
 from normsim.models.packed_attention import Segment
-from normsim.models.packed_linear import pack_linear_layers
+from normsim.models.packed_linear import has_bfloat16, pack_linear_layers
 from normsim.replies import strip_thinking
 
 _LIKELY_TOKENS = 256
@@ -140,9 +140,7 @@ def _choose_dtype(wanted: str, device: torch.device) -> torch.dtype:
         return getattr(torch, wanted)
     if device.type == "cuda":
         return torch.bfloat16 if torch.cuda.is_bf16_supported(False) else torch.float16
-    # Without its own instructions, bfloat16 is many times slower than float32.
-    is_native = device.type == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16", False)
-    return torch.bfloat16 if is_native else torch.float32
+    return torch.bfloat16 if device.type == "cpu" and has_bfloat16() else torch.float32
 
 
 def _speed_up(model: Any, int8: bool = False) -> int:

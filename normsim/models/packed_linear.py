@@ -14,7 +14,7 @@ _ZERO = 128
 _WEIGHT_STEPS, _INPUT_STEPS = 63, 127
 
 
-class _Float32Linear(torch.nn.Module):
+class _PackedLinear(torch.nn.Module):
     def __init__(self, layer: torch.nn.Linear) -> None:
         super().__init__()
         self._packed = torch.ops.mkldnn._reorder_linear_weight(layer.weight.detach(), _USUAL_ROWS)
@@ -67,14 +67,19 @@ class _Int8Linear(torch.nn.Module):
         return product if self.bias is None else product.add_(self.bias)
 
 
+def has_bfloat16() -> bool:
+    """Without its own instructions, bfloat16 is many times slower than float32."""
+    return bool(torch.cpu.get_capabilities().get("avx512_bf16", False))
+
+
 def pack_linear_layers(model: Any, int8: bool) -> None:
     """A model that cannot be packed is left as it is, unless `int8` was asked for."""
     if not (
         model.device.type == "cpu"
-        and model.dtype == torch.float32
         and model.config.model_type in _LLAMA_LIKE
         and torch.backends.cpu.get_cpu_capability().startswith("AVX")
         and torch.backends.mkldnn.is_available()
+        and (model.dtype == torch.float32 or (model.dtype == torch.bfloat16 and has_bfloat16()))
     ):
         if int8:
             raise ValueError(f"int8 is for {', '.join(_LLAMA_LIKE)} models on an x86 processor")
@@ -84,5 +89,5 @@ def pack_linear_layers(model: Any, int8: bool) -> None:
     for name in [name for name, part in model.named_modules() if type(part) is torch.nn.Linear]:
         layer = model.get_submodule(name)
         is_rounded = int8 and layer is not head and layer.in_features % _BLOCK == 0
-        packed = _Int8Linear(layer, rounder) if is_rounded else _Float32Linear(layer)
+        packed = _Int8Linear(layer, rounder) if is_rounded else _PackedLinear(layer)
         model.set_submodule(name, packed)
