@@ -1,6 +1,7 @@
 """Reading a user's file: its text, or a digest of its contents."""
 
 import hashlib
+import io
 from pathlib import Path
 
 from normsim.errors import InputError
@@ -20,6 +21,11 @@ def read_text(path: Path, what: str, max_bytes: int) -> str:
         raise InputError(
             f"{what} {path} is not UTF-8 (byte {error.start}); save it as UTF-8"
         ) from None
+
+
+def read_data(path: Path, what: str, max_bytes: int) -> str:
+    """As `read_text`, with one kind of line ending, for a file that is read as rows."""
+    return io.StringIO(read_text(path, what, max_bytes), newline=None).read()
 
 
 def file_digest(path: str | Path) -> str:

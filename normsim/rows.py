@@ -76,7 +76,7 @@ JSON = json.JSONDecoder(
 
 def json_table(text: str) -> Table:
     """From one object a line, a list of objects, or an object that holds one such list."""
-    items = list(_json_values(text))
+    items = list(json_values(text))
     if len(items) == 1 and (listed := _listed_items(items[0][1])) is not None:
         items = [(f"item {number}", item) for number, item in enumerate(listed, 1)]
     for place, item in items:
@@ -85,7 +85,7 @@ def json_table(text: str) -> Table:
     return Table([Row(place, item.items()) for place, item in items])
 
 
-def _json_values(text: str) -> Iterator[tuple[str, Any]]:
+def json_values(text: str) -> Iterator[tuple[str, Any]]:
     line, start, end = 1, 0, 0
     while found := _VALUE_START.search(text, end):
         line += text.count("\n", start, found.start())

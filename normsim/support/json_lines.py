@@ -9,7 +9,7 @@ from pydantic import AfterValidator, BeforeValidator, ConfigDict, model_validato
 
 from normsim.errors import InputError
 from normsim.files import read_text
-from normsim.rows import _json_values, column_key
+from normsim.rows import column_key, json_values
 from normsim.validation import Checked
 
 MAX_BYTES = 200_000_000
@@ -63,7 +63,7 @@ def read_objects(path: Path, what: str) -> Iterator[tuple[str, dict[str, Any]]]:
     """Each object with its place, such as "FILE, line 3". One JSON list of them will do too."""
     text = read_text(path, what, MAX_BYTES)
     try:
-        items = list(_json_values(text))
+        items = list(json_values(text))
     except InputError as error:
         raise InputError(f"{path}, {error}") from None
     except RecursionError:

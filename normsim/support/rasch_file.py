@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from normsim.csv_rows import csv_table
 from normsim.errors import InputError
-from normsim.files import read_text
+from normsim.files import read_data
 from normsim.rows import Row, column_key
 
 COLUMNS = ("agent", "judge", "item", "score")
@@ -24,10 +24,10 @@ class Score(NamedTuple):
 
 
 def read_scores(path: Path) -> list[Score]:
-    text = read_text(path, "the ratings", MAX_BYTES)
+    text = read_data(path, "the ratings", MAX_BYTES)
     spellings: dict[tuple[str, str], str] = {}
     try:
-        rows = csv_table(text.replace("\r\n", "\n").replace("\r", "\n"), _is_header).rows
+        rows = csv_table(text, _is_header).rows
         if not rows:
             raise InputError(f"it needs the header {','.join(COLUMNS)}, and ratings below it")
         if lacking := [column for column in COLUMNS if column not in rows[0].names]:

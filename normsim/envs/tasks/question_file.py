@@ -9,7 +9,7 @@ from normsim.envs.tasks.layout import Layout, find_layout, is_header
 from normsim.envs.tasks.options import AnswerOptions, read_options
 from normsim.envs.tasks.question import Question
 from normsim.errors import InputError
-from normsim.files import read_text
+from normsim.files import read_data
 from normsim.rows import Row, Table, as_text, column_key, json_table
 
 MAX_FILE_BYTES = 100_000_000
@@ -18,7 +18,7 @@ MAX_QUESTION_CHARACTERS = 20_000
 
 def read_questions(path: Path, columns: Columns | None = None) -> tuple[Question, ...]:
     """Every question in the file, in order. One unreadable row refuses the whole file."""
-    text = read_text(path, "question file", MAX_FILE_BYTES)
+    text = read_data(path, "question file", MAX_FILE_BYTES)
     columns = columns or Columns()
     try:
         return _questions(_table(text, path.suffix.lower(), columns), columns)
@@ -29,7 +29,6 @@ def read_questions(path: Path, columns: Columns | None = None) -> tuple[Question
 
 
 def _table(text: str, suffix: str, columns: Columns) -> Table:
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
     looks_like_json = suffix not in (".csv", ".tsv") and text.lstrip().startswith(("{", "["))
     if suffix in (".json", ".jsonl") or looks_like_json:
         return json_table(text)

@@ -1,12 +1,11 @@
 """A user's table, whose columns may each go by several names."""
 
-import io
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from normsim.csv_rows import csv_table
 from normsim.errors import InputError
-from normsim.files import read_text
+from normsim.files import read_data
 from normsim.rows import column_key
 
 _MAX_BYTES = 50_000_000
@@ -14,7 +13,7 @@ Columns = Mapping[str, Sequence[str]]  # the headings that stand for each, best 
 
 
 def read_table(path: Path, what: str) -> str:
-    return io.StringIO(read_text(path, what, _MAX_BYTES), newline=None).read()
+    return read_data(path, what, _MAX_BYTES)
 
 
 def read_rows(
