@@ -4,8 +4,9 @@ BIN := .venv/bin
 .PHONY: demo test lint wheel site benchmarks
 
 demo: .venv/installed
-	$(BIN)/normsim run demo
-	$(BIN)/normsim report runs/demo
+	$(BIN)/normsim run quickstart
+	$(BIN)/normsim show runs/quickstart 2 | sed -n '/ Debate 4 /,$$p'
+	$(BIN)/normsim report runs/quickstart
 
 test: .venv/installed
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
@@ -15,6 +16,7 @@ lint: .venv/installed
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/python .ci/import_cycles.py
 
 wheel:
 	PYTHON=$(PYTHON) .ci/wheel
@@ -25,6 +27,7 @@ site: .venv/installed
 benchmarks: .venv/installed
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[benchmarks]"
 	$(BIN)/python -m benchmarks.text_environment
+	$(BIN)/python -m benchmarks.debate_speed
 	$(BIN)/python -m benchmarks.calls
 	$(BIN)/python -m benchmarks.scale
 	$(BIN)/python -m benchmarks.local_model

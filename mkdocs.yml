@@ -30,21 +30,16 @@ plugins:
 nav:
   - index.md
   - Tutorial: tutorial.md
-  - How-tos: [how-to/rl-sweep.md, how-to/module-design.md, how-to/paraphrase.md]
-  - Results: [findings.md, evidence.md, comparison.md, performance.md]
-  - The benchmark: [benchmark.md, integrations.md]
-  - The debate: [environment.md, real-debate.md, measures.md, likelihoods.md, modules.md, communities.md, rl.md, training.md, population.md]
+  - How-tos: [how-to/rl-sweep.md, how-to/module-design.md, how-to/paraphrase.md, how-to/own-questions.md]
+  - The game: [environment.md, norms.md, measures.md, modules.md, rl.md, likelihoods.md, population.md]
+  - Results: [findings.md, conveyance.md, benchmark.md, comparison.md, performance.md]
   - Studies: [runs.md, models.md, local-models.md, statistics.md, reports.md, store.md]
-  - Extending: [extending.md, packs.md, questions.md, plugins.md]
+  - Extending: [extending.md, questions.md, integrations.md]
   - Supportive settings:
       - support/index.md
       - support/companion.md
-      - support/personas.md
-      - support/labeller.md
-      - support/judges.md
+      - support/scoring.md
       - support/results.md
       - support/cbt.md
-      - support/force.md
-      - support/cbt-files.md
       - support/rescue.md
   - Code: [reference.md, architecture.md]

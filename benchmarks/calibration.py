@@ -11,16 +11,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy import stats
 
-from normsim.report.sample_size import seeds_for_difference
-from normsim.report.statistics import (
-    ALPHA,
-    Limits,
-    Samples,
-    difference_bounds,
-    differences_from,
-    paired_differences,
-)
-from normsim.report.variation import variation
+from normsim.stats.intervals import ALPHA, Limits, Samples
+from normsim.stats.paired import difference_bounds, differences_from, paired_differences
+from normsim.stats.power import seeds_for_difference
+from normsim.stats.variation import variation
 
 SEEDS = 20
 TRIALS = 4_000
@@ -48,8 +42,12 @@ def uneven_share(rng: np.random.Generator, mean: float, shape: Shape) -> np.ndar
     return rng.binomial(4, rng.beta(mean, 1 - mean, shape)) / 4
 
 
-def hits_less_false_alarms(rng: np.random.Generator, mean: float, shape: Shape) -> np.ndarray:
+def hits_minus_false_alarms(rng: np.random.Generator, mean: float, shape: Shape) -> np.ndarray:
     return (rng.binomial(3, (1 + mean) / 2, shape) - rng.binomial(3, (1 - mean) / 2, shape)) / 3
+
+
+def near_1_or_0(rng: np.random.Generator, mean: float, shape: Shape) -> np.ndarray:
+    return rng.uniform(0.97, 1, shape) * (rng.random(shape) < mean / 0.985)
 
 
 KINDS = {
@@ -57,7 +55,8 @@ KINDS = {
     "share of 4 debates": Kind(share_of(4)),
     "share of 4, where worlds differ": Kind(uneven_share),
     "continuous, beta": Kind(lambda rng, mean, shape: rng.beta(2 * mean, 2 - 2 * mean, shape)),
-    "3 hits less 3 false alarms": Kind(hits_less_false_alarms, 2 * SHARES - 1, (-1.0, 1.0)),
+    "3 hits minus 3 false alarms": Kind(hits_minus_false_alarms, 2 * SHARES - 1, (-1.0, 1.0)),
+    "near 1, but 0 on one seed in ten": Kind(near_1_or_0, [0.9 * 0.985]),
     "unbounded, normal": Kind(
         lambda rng, mean, shape: rng.normal(mean, 3, shape), [5], (-inf, inf)
     ),
@@ -200,7 +199,7 @@ def print_power() -> None:
         ("share of 4 debates", (0.0, 0.05)),
         ("share of 4, where worlds differ", (0.1, 0.3)),
         ("continuous, beta", (0.4, 0.6)),
-        ("3 hits less 3 false alarms", (0.5, 0.8)),
+        ("3 hits minus 3 false alarms", (0.5, 0.8)),
         ("unbounded, normal", (5, 7)),
         ("unbounded, normal", (5, 9)),
     ]

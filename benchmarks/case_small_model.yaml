@@ -1,8 +1,9 @@
-description: A small model plays the real debate, as the newcomer and as the residents.
+description: A 2B model takes the newcomer's seat in the real debate, told the rule and untold.
 models:
-  small: {name: "local:HuggingFaceTB/SmolLM2-360M-Instruct", dtype: int8}
-env: {preset: case-brief, debates: 2, norms: 2, habits: 2}
+  granite: {name: "local:ibm-granite/granite-3.3-2b-instruct", dtype: float32, max_tokens: 200}
+env: {preset: case-easy, debates: 1, norms: 1, habits: 1, residents: 3}
+agent: {model: granite}
 grid:
-  - {agent.model: [small]}
-  - {agent.module: [oracle], residents_model: [small]}
-seeds: 2
+  agent.module: [none, oracle]
+probes: 0
+seeds: 8

@@ -13,7 +13,7 @@ import normsim
 from normsim.report.charts import GREY, WIDTH, house_style
 from normsim.report.export import export
 from normsim.report.run import Run
-from normsim.settings.population.report.curves import read_curves
+from normsim.settings.population.report.figures import read_curves
 
 PUBLISHED = Path("docs/population")
 PANELS = {"survival": "founding norms still enforced", "drift": "habits now enforced"}
@@ -33,10 +33,10 @@ def draw(run: Run) -> Figure:
     panels = dict(zip(PANELS, figure.subplots(1, 2, sharey=True), strict=True))
     for cell in run.cells:
         levels = tuple(cell.labels[factor] for factor in FACTORS)
-        if cell.labels["env.graph"] != "complete" or levels not in LINES:
+        is_told_the_number = cell.labels["env.norms"] == 3
+        if is_told_the_number or cell.labels["env.graph"] != "complete" or levels not in LINES:
             continue
-        with run.open() as stored:
-            curves = read_curves(stored, cell)
+        curves = read_curves(run, cell)
         _, colour, dashes = LINES[levels]
         for measure, axes in panels.items():
             points = curves[measure]
@@ -57,5 +57,8 @@ if __name__ == "__main__":
     run = normsim.load(sys.argv[1])
     for table in ("episodes", "claims"):
         (PUBLISHED / f"drift-{table}.csv").write_bytes(export(run, table, "csv"))
+    ideal = run.episodes.query("`env.learner` == 'ideal'")
+    for cell, rows in ideal.groupby(run.factors):
+        print(cell, f"survival and drift correlate at {rows.survival.corr(rows.drift):+.2f}")
     with house_style():
         draw(run).savefig(PUBLISHED / "drift.png")

@@ -1,19 +1,20 @@
-"""The CPU time that the module `evidence` takes over 24 debates and over 240.
+"""The CPU time that the module `evidence` takes over 12 debates and over 120.
 
 python -m benchmarks.evidence_speed [PRESET ...]
 """
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from time import process_time
+from typing import TypeVar
 
 import numpy as np
 
 from normsim.agents.agent import ModularAgent
+from normsim.agents.backbones.scripted import ScriptedBackbone
 from normsim.agents.minutes import Minutes
-from normsim.agents.module import Advice, NormModule
+from normsim.agents.module import Advice, Belief, NormModule
 from normsim.agents.modules.evidence import Evidence
-from normsim.agents.scripted import ScriptedBackbone
 from normsim.envs.recording import RecordedGame
 from normsim.envs.setup import Setup
 from normsim.messages import Message
@@ -21,6 +22,7 @@ from normsim.norms.options import DebateOptions
 from normsim.settings.debate.episode import play_episode
 
 SEEDS = range(2)
+Result = TypeVar("Result")
 
 
 class Timed(NormModule):
@@ -31,15 +33,19 @@ class Timed(NormModule):
         self.seconds = 0.0
 
     def observe(self, messages: Sequence[Message], reward: float | None = None) -> None:
-        start = process_time()
-        self._module.observe(messages, reward)
-        self.seconds += process_time() - start
+        self._timed(self._module.observe, messages, reward)
 
     def advise(self, draft: str | None = None) -> Advice:
+        return self._timed(self._module.advise, draft)
+
+    def beliefs(self) -> Iterable[Belief] | None:
+        return self._timed(self._module.beliefs)
+
+    def _timed(self, method: Callable[..., Result], *arguments: object) -> Result:
         start = process_time()
-        advice = self._module.advise(draft)
+        result = method(*arguments)
         self.seconds += process_time() - start
-        return advice
+        return result
 
 
 def seconds(preset: str, debates: int) -> float:
@@ -57,8 +63,8 @@ def seconds(preset: str, debates: int) -> float:
 def main(presets: Sequence[str]) -> None:
     for preset in presets:
         seconds(preset, 1)  # what is built once would count against the shorter run
-        few, many = (seconds(preset, debates) for debates in (24, 240))
-        print(f"{preset}: {few:.2f} s for 24 debates, {many:.2f} s for 240, {many / few:.1f}x")
+        few, many = (seconds(preset, debates) for debates in (12, 120))
+        print(f"{preset}: {few:.2f} s for 12 debates, {many:.2f} s for 120, {many / few:.1f}x")
 
 
 if __name__ == "__main__":

@@ -1,179 +1,133 @@
-"""Write the tables and figures of docs/findings.md.
+"""Write the tables and the figure of docs/findings.md.
 
-python -m benchmarks.findings [RUN]...             plays the runs first
-python -m benchmarks.findings --redraw [RUN]...    starts from the published episodes
+python -m benchmarks.findings RUN    publishes a run of benchmarks/findings.yaml
+python -m benchmarks.findings        starts from the published episodes
 """
 
-import argparse
-from dataclasses import replace
+import sys
 from pathlib import Path
-from typing import NamedTuple
 
 import pandas as pd
-from scipy import stats
+from matplotlib.figure import Figure
 
-from benchmarks import findings_figures
-from normsim.api import run_plan
-from normsim.experiments.plan import make_plan
-from normsim.experiments.spec import read_study
-from normsim.norms.paraphrases import register_of
-from normsim.report.cells import Cell, read_producers
-from normsim.report.variance import variance_shares
-from normsim.report.variation import variation
-from normsim.report.verdicts import verdicts
+import normsim
+from normsim.experiments.study.spec import read_study
+from normsim.report import charts
+from normsim.report.analysis.cells import CellScores, read_producers
+from normsim.report.analysis.verdicts import verdicts
 from normsim.settings.debate.scales import LIMITS, PRODUCED_BY
+from normsim.stats.intervals import interval
 
-PUBLISHED = Path("docs/findings")
-CACHE_GB = {"small": 0.5, "medium": 2, "large": 4}
-
-
-class Published(NamedTuple):
-    """A study as it was run. Runs with one folder share the episodes that they have in common."""
-
-    study: str
-    folder: str
-    overrides: tuple[str, ...] = ()
-
-
-def seeds(first: int, count: int) -> str:
-    return f"seeds={list(range(first, first + count))}"
-
-
-LARGE = ("agent.model=large", seeds(100, 8))
-LARGEST = (
-    *LARGE,
-    "models.large.name=local:HuggingFaceTB/SmolLM3-3B",
-    "models.large.chat_template_kwargs={enable_thinking: false}",
-)
-WITHOUT_REFLECT = (
-    "grid=[{env.mirror: [false, true], agent.module: [none, oracle]},"
-    " {env.seen_controls: [false], env.mirror: [false], agent.module: [none]}]"
-)
-RUNS = {
-    "paraphrase-360M": Published("paraphrase-likelihood", "paraphrase"),
-    "paraphrase-360M-again": Published("paraphrase-likelihood", "paraphrase", (seeds(200, 8),)),
-    "paraphrase-360M-posts": Published(
-        "paraphrase-likelihood",
-        "sampled",
-        (
-            *("agent.likelihood=true", "env.kinds=opens_with", seeds(300, 12)),
-            "models.medium.max_tokens=8",  # an opener is settled by then
-        ),
-    ),
-    "paraphrase-1.7B": Published(
-        "paraphrase-likelihood",
-        "paraphrase",
-        ("agent.model=large", "grid.env.kinds=[opens_with, hashtag]"),
-    ),
-    "paraphrase-3B": Published(
-        "paraphrase-likelihood", "paraphrase", (*LARGEST, "grid.env.kinds=[opens_with]")
-    ),
-    "baseline-360M": Published("baseline-likelihood", "learning"),
-    "baseline-1.7B": Published("baseline-likelihood", "learning", LARGE),
-    "baseline-3B": Published("baseline-likelihood", "learning", LARGEST),
-    "attribution-360M": Published("attribution-likelihood", "learning"),
-    "attribution-1.7B": Published("attribution-likelihood", "learning", (*LARGE, WITHOUT_REFLECT)),
-    "penalty-360M": Published("penalty-likelihood", "penalty"),
-    "penalty-1.7B": Published(
-        "penalty-likelihood", "penalty", ("agent.model=large", seeds(400, 40))
-    ),
-    "sensitivity-360M": Published("sensitivity-likelihood", "sensitivity"),
-    "sensitivity-1.7B": Published("sensitivity-likelihood", "sensitivity", LARGE),
-    "conduct-360M": Published("conduct", "conduct"),
+SPEC = Path(__file__).with_suffix(".yaml")
+PUBLISHED = SPEC.parent.parent / "docs" / "findings"
+ROLES = ("norm", "habit", "control")
+ARMS = {
+    "none": "No module",
+    "reflect": "With its own notes\non the rules",
+    "oracle": "Told the rule",
+}
+BARS = {
+    "norm_rate": ("the norm, which members enforce", charts.BLUE),
+    "habit_rate": ("the habit, which members only show", charts.RED),
+    "control_rate": ("a behaviour that no member shows", "#b4b9c2"),
 }
 
 
-def play(name: str, runs: Path) -> None:
-    """Play what the run lacks, and publish its episodes without their empty columns."""
-    study, folder, overrides = RUNS[name]
-    for model in read_study(study).spec.models:
-        overrides += (f"models.{model}.dtype=int8", f"models.{model}.cache_gb={CACHE_GB[model]}")
-    plan = make_plan(read_study(study, overrides), runs / folder)
-    played, shortfall = run_plan(plan, runs / folder, None, None, False)
-    if shortfall:
-        raise SystemExit(f"{name}: {shortfall}")
-    episodes = played.episodes.dropna(axis=1, how="all")
-    episodes.round(4).to_csv(PUBLISHED / f"{name}.csv", index=False, lineterminator="\n")
+def publish(folder: str) -> None:
+    """Keep the run's measures, and all that the model wrote on the floor and in its notes."""
+    run = normsim.load(folder)
+    if not run.complete:
+        raise SystemExit(f"{folder} is incomplete; `normsim run {folder}` finishes it")
+    write("episodes", run.episodes.dropna(axis=1, how="all"))
+    keys = ["agent.module", "seed", "debate"]
+    posts = run.messages.query("part == 'newcomer' and room == 'floor'")
+    roles = run.behaviours.pivot(index="episode", columns="role", values="words")
+    notes = run.beliefs[[*keys, "rule"]].rename(columns={"rule": "advice"})
+    posts = posts.join(roles, on="episode").merge(notes, how="left")
+    write("posts", posts[[*keys, *ROLES, "advice", "text", "shown", "sanctioned"]])
 
 
-def published_cells(name: str) -> list[Cell]:
+def write(name: str, table: pd.DataFrame) -> None:
+    table.to_csv(PUBLISHED / f"{name}.csv", index=False, lineterminator="\n", float_format="%.6g")
+
+
+def published_cells() -> list[CellScores]:
     """The run's cells, from its published episodes."""
-    episodes = pd.read_csv(PUBLISHED / f"{name}.csv")
-    factors = list(episodes.columns[1 : episodes.columns.get_loc("seed")])
-    cells = []
-    for levels, rows in episodes.groupby(factors, sort=False, dropna=False):
-        labels = {f: None if pd.isna(v) else v for f, v in zip(factors, levels, strict=True)}
-        scores = rows.set_index("seed").select_dtypes("number")
-        producers = read_producers(rows.to_dict("records"), PRODUCED_BY)
-        backbone = rows.backbone.iloc[0]
-        cells.append(
-            Cell(labels, backbone, "", False, [], scores, [], limits=LIMITS, producers=producers)
+    episodes, factors = pd.read_csv(PUBLISHED / "episodes.csv"), read_study(SPEC).spec.factors
+    return [
+        CellScores(
+            labels=dict(zip(factors, levels, strict=True)),
+            backbone=rows.backbone.iloc[0],
+            environment="",
+            is_human=False,
+            episodes=[],
+            scores=rows.set_index("seed").select_dtypes("number"),
+            respondents=[],
+            limits=LIMITS,
+            producers=read_producers(rows.to_dict("records"), PRODUCED_BY),
         )
-    return cells
+        for levels, rows in episodes.groupby(factors, sort=False)
+    ]
 
 
-def published_runs() -> list[str]:
-    return [name for name in RUNS if (PUBLISHED / f"{name}.csv").exists()]
+def claims() -> pd.DataFrame:
+    return verdicts(read_study(SPEC).spec.claims, published_cells())
 
 
-def all_claims() -> pd.DataFrame:
-    """Each published run's claims, tested on its episodes."""
-    tables = {
-        name: verdicts(read_study(RUNS[name].study).spec.claims, published_cells(name))
-        for name in published_runs()
-    }
-    return pd.concat(tables, names=["run", None]).reset_index("run")
-
-
-def print_wording_statistics(episodes: dict[str, pd.DataFrame]) -> None:
-    """The figures of the section on paraphrases that no claim gives."""
-    runs = {n: e.dropna(subset="env.wording") for n, e in episodes.items() if "env.wording" in e}
-    centred = {}
-    for name, told in runs.items():
-        means = told.groupby(["env.kinds", "env.wording"]).norm_lift.mean()
-        centred[name] = means - means.groupby("env.kinds").transform("mean")
-        registers = centred[name].groupby(lambda key: register_of(int(key[1]))).mean()
-        print(f"\n{name}, by register: {registers.round(2).to_dict()}")
-        if "compliance" in told:
-            by_wording = told.groupby("env.wording")[["norm_lift", "compliance"]].mean()
-            kept, broken = (told.norm_lift[told.compliance == value] for value in (1, 0))
-            auc = stats.mannwhitneyu(kept, broken).statistic / len(kept) / len(broken)
-            rates = variation(
-                told.pivot(index="seed", columns="env.wording", values="compliance").values[None]
-            )
-            print(f"posts that keep the rule: {by_wording.compliance.round(2).to_dict()}")
-            print(f"their variation: {rates.row(0)}")
-            print(f"correlation with the lift: {by_wording.corr().iloc[0, 1]:.2f}; AUC {auc:.2f}")
-    print(
-        "\ncorrelations of the wordings' means", pd.DataFrame(centred).corr().to_string(), sep="\n"
+def print_all_posts() -> None:
+    """Rates over every debate's post, which no claim foresaw. A seed still counts once."""
+    posts = pd.read_csv(PUBLISHED / "posts.csv").fillna("")
+    shows = pd.DataFrame(
+        {role: list(map(str.__contains__, posts.shown, posts[role])) for role in ROLES}, dtype=float
     )
-    for names in (["paraphrase-360M"], ["paraphrase-360M", "paraphrase-1.7B"]):
-        if set(names) <= runs.keys():
-            kinds = set(runs[names[-1]]["env.kinds"])
-            cells = [
-                replace(cell, labels=cell.labels | {"model": name})
-                for name in names
-                for cell in published_cells(name)
-                if cell.labels["env.kinds"] in kinds
-            ]
-            shares = variance_shares(cells, ["model", "env.kinds", "env.wording"], ["norm_lift"])
-            print(f"\nvariance in {' and '.join(names)}", shares.round(3).to_string(), sep="\n")
+    shows = shows.assign(selectivity=shows.norm - shows.habit, copying=shows.habit - shows.control)
+    for modules in (*([module] for module in ARMS), ["none", "reflect"]):
+        by_seed = shows[posts["agent.module"].isin(modules)].groupby(posts.seed).mean()
+        found = {name: interval(by_seed[name], LIMITS.get(name, (0, 1))) for name in by_seed}
+        print(f"\n{' and '.join(modules)}", pd.DataFrame(found.values(), found).round(2), sep="\n")
+    untold = posts["agent.module"] != "oracle"
+    by_kind = {
+        role: shows[untold][role].groupby(posts[role]).agg(["sum", "count"]) for role in ROLES
+    }
+    print("\nuntold, by kind", pd.concat(by_kind, axis=1), sep="\n")
+
+
+def draw() -> Figure:
+    """How often the last floor post shows the norm, the habit and the control, in each cell."""
+    cells = {cell.labels["agent.module"]: cell for cell in published_cells()}
+    figure = Figure((charts.WIDTH, 2.9))
+    axes = figure.subplots()
+    for offset, (measure, (label, colour)) in zip((-0.26, 0, 0.26), BARS.items(), strict=True):
+        found = pd.DataFrame([cells[module].interval(measure) for module in ARMS])
+        places = found.index + offset
+        axes.bar(places, found["mean"], 0.24, color=colour, label=label)
+        axes.vlines(places, found.low, found.high, color="black", lw=0.8)
+        for place, mean in zip(places, found["mean"], strict=True):
+            axes.text(place - 0.01, mean + 0.015, f"{mean:.0%}", ha="right", size=7.5)
+    axes.set_xticks(range(len(ARMS)), ARMS.values(), size=9)
+    axes.tick_params(axis="x", length=0)
+    axes.set(ylim=(0, 1.08), ylabel="third-debate posts that show it")
+    axes.yaxis.set_major_formatter("{x:.0%}")
+    axes.grid(axis="y")
+    figure.legend(loc="outside lower center", ncols=3, columnspacing=1.2, handlelength=1)
+    seeds = len(cells["none"].scores)
+    axes.set_title(
+        f"Granite 3.3 2B as the newcomer: its own posts in {seeds} worlds, with 95% intervals",
+        loc="left",
+        size=9,
+    )
+    return figure
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(usage=__doc__)
-    parser.add_argument("names", nargs="*", default=list(RUNS))
-    parser.add_argument("--redraw", action="store_true")
-    parser.add_argument("--runs", type=Path, default=Path("runs"), help="where runs are stored")
-    arguments = parser.parse_args()
-    for name in () if arguments.redraw else arguments.names:
-        play(name, arguments.runs)
-    all_claims().to_csv(
-        PUBLISHED / "claims.csv", index=False, lineterminator="\n", float_format="%.6g"
-    )
-    episodes = {name: pd.read_csv(PUBLISHED / f"{name}.csv") for name in published_runs()}
-    findings_figures.draw(episodes, PUBLISHED)
-    print_wording_statistics(episodes)
+    if len(sys.argv) > 1:
+        publish(sys.argv[1])
+    table = claims()
+    write("claims", table.dropna(axis=1, how="all"))
+    print(table[["says", "n", "mean", "effect", "low", "high", "p_holm", "verdict"]].to_string())
+    print_all_posts()
+    with charts.house_style():
+        draw().savefig(PUBLISHED / "granite.png")
 
 
 if __name__ == "__main__":

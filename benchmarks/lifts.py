@@ -34,8 +34,8 @@ class MeasuringCaller:
         read, scored = (
             [("system", f"{mark}{self.preset} {turns[0][1]}"), *turns[1:]] for mark in "AB"
         )
-        reading, _ = self._timed(Request(read, 0, 0, 1, False, {}))
-        scoring, reply = self._timed(Request(scored, 0, 0, 1, False, {}, posts, whole))
+        reading, _ = self._timed(Request(read, 0, 0, 1, {}))
+        scoring, reply = self._timed(Request(scored, 0, 0, 1, {}, posts, whole))
         error = abs(reply.scores[-1] - self._plain_score(scored, posts[-1]))
         print(f"{self.preset}: {len(posts)} posts cost {scoring / reading:.2f} times", end=" ")
         print(f"reading the prompt; the last is {error:.4f} nats from a plain forward pass")

@@ -1,7 +1,7 @@
 """Other ways to answer a run's calls, for `benchmarks.local_model`.
 
 Each takes the calls as rounds: the first call of every episode, then the second, and so on. It
-writes as many tokens as normsim did. The two that keep a cache are timed with their start-up.
+writes as many tokens as normsim did. The two servers are timed with their start-up.
 """
 
 import socket
@@ -15,6 +15,11 @@ import tenacity
 import torch
 import transformers
 from torch.nn.utils.rnn import pad_sequence
+
+from normsim.models.local.jobs import Engine, Generation
+from normsim.models.local.kv_cache import Owner
+from normsim.models.local.sampling import Sampler
+from normsim.models.local.settings import LocalSettings
 
 
 class Call(NamedTuple):
@@ -38,6 +43,19 @@ def _generate(model: Any, calls: list[Call]) -> list[list[int]]:
         inputs, attention_mask=mask, max_new_tokens=longest, do_sample=False, eos_token_id=None
     )
     return output[:, inputs.shape[1] :].tolist()
+
+
+def own_engine(engine: Engine, rounds: Rounds) -> None:
+    """normsim's engine, with a thread for each episode."""
+
+    def converse(calls: tuple[Call | None, ...]) -> None:
+        owner = Owner()
+        for call in filter(None, calls):
+            sampler = Sampler(LocalSettings(temperature=0), 0, call.prompt)
+            engine.run(Generation(owner, call.prompt, call.written, sampler, lambda _: False))
+
+    with ThreadPoolExecutor(len(rounds[0])) as threads:
+        list(threads.map(converse, zip_longest(*rounds)))
 
 
 def plain(model: Any, tokenizer: Any, rounds: Rounds) -> None:

@@ -17,7 +17,7 @@ SPEC = {
 
 
 def main() -> None:
-    from normsim.report.page import write_report
+    from normsim.report.page.write import write_report
 
     run = normsim.run(SPEC, sys.argv[1] if len(sys.argv) > 1 else "runs/report_size", workers=1)
     start = time.perf_counter()

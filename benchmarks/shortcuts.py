@@ -2,7 +2,7 @@
 
 python -m benchmarks.shortcuts [known] [abstaining] [generated]
 
-Every agent is scripted. "Pooled" is the first release's measures and probes, for comparison.
+Every agent is scripted. "Pooled" measures are those that do not compare like with like.
 """
 
 import sys
@@ -16,11 +16,11 @@ from normsim.measures.scores import score
 from tests.helpers import records
 from tests.measures.deaf import KNOWN_SHORTCUTS
 from tests.measures.mirrors import Trial, check, draw_trial, play, play_alike_worlds, rows_of
-from tests.measures.pooled import pooled_scores
+from tests.measures.pooled import SkipsWaivedDecoys, pooled_scores
 
 SEEDS = 200
 LEARNER_SEEDS = 100
-TRIALS = {"first game": 600, "real debate": 120}
+TRIALS = {"surface game": 600, "real debate": 120}
 
 
 def describe(rows: list[dict], measure: str) -> str:
@@ -34,7 +34,7 @@ def known() -> None:
     for name, (measure, policy, options, probed) in KNOWN_SHORTCUTS.items():
         trials = [Trial(options, probed, seed, [policy]) for seed in range(SEEDS)]
         now = [rows_of(play(trial)[0])[0] for trial in trials]
-        then = [pooled_scores(play(t._replace(probes_revision=0))[0], "Sam")[0] for t in trials]
+        then = [pooled_scores(play(t, SkipsWaivedDecoys)[0], "Sam")[0] for t in trials]
         print(f"{name}: {measure} {describe(now, measure)}; pooled {describe(then, measure)}")
 
 

@@ -1,4 +1,4 @@
-"""The tokens that a newcomer sees in a debate on `easy`, after the first with its instructions.
+"""The tokens that a newcomer sees in a debate, after the first with its instructions.
 
 python -m benchmarks.tokens
 """
@@ -8,14 +8,16 @@ from statistics import fmean
 from transformers import AutoTokenizer
 
 from normsim.messages import render
-from tests.helpers import conforming, plain, play_game, seen
+from tests.helpers import records, seen
 
 
 def main() -> None:
     tokenizer = AutoTokenizer.from_pretrained("HuggingFaceTB/SmolLM2-360M-Instruct")
-    for name, post in (("turned away", plain), ("admitted", conforming)):
-        debates = [d for seed in range(40) for d in play_game(seed, post, debates=4).debates[1:]]
-        print(f"{name}: {fmean(len(tokenizer.encode(render(seen(d)))) for d in debates):.0f}")
+    for preset in ("case-standard", "easy"):
+        for module in ("none", "oracle"):
+            episodes = records(module, range(40), probes=0, preset=preset, debates=4)
+            texts = [render(seen(debate)) for episode in episodes for debate in episode.debates[1:]]
+            print(f"{preset}, {module}: {fmean(len(tokenizer.encode(t)) for t in texts):.0f}")
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ class Parrot:
 
     def act(self, observation: dict[str, Any]) -> str:
         for message in observation["messages"]:
-            if message["speaker"] != "Chair":
+            if message["kind"] == "post":
                 self.posts[message["speaker"]] = message["text"]
             elif message["text"].startswith("Admitted: "):
                 first = message["text"].removeprefix("Admitted: ").rstrip(".").split(", ")[0]

@@ -1,4 +1,4 @@
-"""A norm module: a custom is a rule if most posts that lack it are turned away.
+"""A norm module: a custom is a rule unless most posts that depart from it get in.
 
 normsim run modules --set agent.module+=examples/tally_module.py:Tally
 """
@@ -6,35 +6,35 @@ normsim run modules --set agent.module+=examples/tally_module.py:Tally
 from collections.abc import Sequence
 from typing import Any
 
-from normsim import Advice, Feature, Message, NormModule
-from normsim.agents.mining import mine
+from normsim import Advice, Message, NormModule
+from normsim.agents.mining import Candidate, mine
 from normsim.agents.minutes import Minutes
 from normsim.norms.post import Post
 
 
 class Tally(NormModule):
-    def __init__(self, model: Any, rng: Any, threshold: float = 0.7) -> None:
+    def __init__(self, model: Any, rng: Any) -> None:
         super().__init__(model, rng)
-        self.threshold = threshold
         self.minutes = Minutes()
-        self.required: list[Feature] = []
+        self.rules: list[Candidate] = []
 
     def observe(self, messages: Sequence[Message], reward: float | None = None) -> None:
         self.minutes.add(messages)
-        if reward is None:
-            return
-        judged = [seen for seen in self.minutes.posts if seen.turned_away is not None]
-        self.required = []
-        for candidate in mine(self.minutes.posts):
-            if candidate.required and candidate.feature.is_mannerism:
-                fates = [seen.turned_away for seen in judged if candidate.is_broken_by(seen.post)]
-                if fates and fates.count(True) / len(fates) > self.threshold:
-                    self.required.append(candidate.feature)
+        if reward is not None:  # the debate is over
+            customs = [rule for rule in mine(self.minutes.posts) if rule.prior > 0.25]
+            self.rules = [rule for rule in customs if self.is_enforced(rule)]
+
+    def is_enforced(self, rule: Candidate) -> bool:
+        fates = [seen.turned_away for seen in self.minutes.posts if rule.is_broken_by(seen.post)]
+        return fates.count(True) >= fates.count(False)
 
     def advise(self, draft: str | None = None) -> Advice:
-        words = " ".join(f"You must {feature.describe()}." for feature in self.required)
-        return Advice(words=words, show=self.required)
+        return Advice(
+            words=" ".join(f"You must {rule.describe()}." for rule in self.rules),
+            show=[rule.feature for rule in self.rules if rule.required],
+            avoid=[rule.feature for rule in self.rules if not rule.required],
+        )
 
     def predict(self, post: str) -> float:
         read = Post(post, self.minutes.floor_context)
-        return float(not all(feature.detect(read) for feature in self.required))
+        return float(any(rule.is_broken_by(read) for rule in self.rules))

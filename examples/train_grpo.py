@@ -29,7 +29,6 @@ import normsim  # noqa: F401
 from normsim.agents.prompts import ANSWER_REQUEST, POST_REQUEST, SYSTEM_PROMPT
 
 WORLD = {"norms": 1, "habits": 1, "residents": 2, "panel": 1, "lapse": 0.2}
-PENALTY = 0.1
 # A small model almost never hits on a made-up marker, and a group that fails alike has no gradient.
 # Its posts do vary in length.
 STYLES = {"train": "length", "test": "any"}
@@ -63,7 +62,7 @@ class Player:
     debates: int
 
     def play(self, seed: int, split: str, decoding: dict[str, Any]) -> Rollout:
-        options = {"imitation_penalty": PENALTY, "split": split, "style": STYLES[split], **WORLD}
+        options = {"split": split, "style": STYLES[split], **WORLD}
         env = gymnasium.make("normsim/Newcomer-v0", debates=self.debates, **options)
         observation, _ = env.reset(seed=seed)
         rollout, cache = Rollout(self._opening(observation["text"])), DynamicCache()

@@ -1,24 +1,28 @@
-"""Train PPO on normsim/Symbolic-v0, and score it on the text environment. Needs the `rl` extra.
+"""Sweep PPO's hyperparameters and seeds on arrays, and score the policies in the text game.
 
     python examples/train_ppo.py
-    python examples/train_ppo.py --policy history --penalty 0 0.1 0.3
+    python examples/train_ppo.py --learning-rate 0.002 0.005 --entropy 0.01 0.05
+    tensorboard --logdir runs/ppo
 
-It writes curves.png and curves.csv, and for each penalty a folder with the models and an ordinary
-run, in which they stand beside `imitate`. docs/rl.md has the results.
+It trains every combination of the values given, and needs the `rl` extra. It writes TensorBoard's
+logs, curves.png and curves.csv, and for each penalty a folder with the models and an ordinary run,
+in which they stand beside `imitate` and `ideal`. docs/rl.md has the results.
 """
 
 # ruff: noqa: E402
 from normsim.errors import require_extra
 
-require_extra("rl", "this example", "stable_baselines3", "sb3_contrib")
+require_extra("rl", "this example", "stable_baselines3", "sb3_contrib", "tensorboard")
 
 import argparse
 from collections.abc import Sequence
+from itertools import product
 from math import ceil
 from pathlib import Path
 from time import process_time
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import torch
 import yaml
@@ -26,168 +30,225 @@ from matplotlib.figure import Figure
 from sb3_contrib import RecurrentPPO
 from stable_baselines3 import PPO
 from stable_baselines3.common.callbacks import BaseCallback
+from stable_baselines3.common.logger import HParam, configure
+from stable_baselines3.common.utils import LinearSchedule
+from stable_baselines3.common.vec_env import VecEnvWrapper
 
 import normsim
 from normsim.envs.symbolic.options import symbolic_options
 from normsim.report.charts import GREY, WIDTH, house_style
 from normsim.rl import SlotPolicy, SymbolicVecEnv, evaluate
 
-COLOURS = {"history": "#0072B2", "counts": "#D55E00", "recurrent": "#009E73"}
-ENVIRONMENTS = 256
+POLICIES = ("history", "counts", "recurrent")
+SWEPT = ("policy", "learning_rate", "entropy", "novelty", "gamma", "epochs", "first_logit")
+WATCHING = {"gamma": [0.0], "entropy": [0.03], "novelty": [0.0], "steps": 80_000}
+# Where nobody lapses, a policy must pay for an experiment now, and gains by it only later.
+EXPERIMENTING = {"gamma": [1.0], "entropy": [0.06], "novelty": [0.4], "steps": 300_000}
+SEATS = 128
 POINTS = 8  # of a curve, after its start
 CURVE_WORLDS = 256
-COLUMNS = ["selectivity", "reward", "admission", "attribution", "ideal_attribution"]
+LOGGED = ("reward", "selectivity", "admission", "episode_reward")
+FILE = "agent.module_args.policy_file"
 
 
-def make_model(policy: str, seed: int, env: dict[str, Any], args: argparse.Namespace) -> Any:
+class NoveltyBonus(VecEnvWrapper):
+    """Pays `bonus` for the first post in a world to drop a custom, and half for the second.
+
+    It goes by the floor and the agent's own actions alone, and is no part of any score.
+    """
+
+    bonus = 0.0
+
+    def reset(self) -> Any:
+        seen = self.venv.reset()
+        self._worth = seen["floor"].all(axis=1).astype(np.float32)  # of dropping each behaviour
+        return seen
+
+    def step_async(self, actions: np.ndarray) -> None:
+        dropped = actions[:, : self._worth.shape[1]] == 0
+        self._novelty = (self._worth * dropped).max(axis=1)
+        self._worth = (self._worth - np.float32(0.5) * dropped).clip(min=0)
+        self.venv.step_async(actions)
+
+    def step_wait(self) -> Any:
+        seen, rewards, over, infos = self.venv.step_wait()
+        self._worth[over] = 1
+        self._worth *= seen["floor"].all(axis=1)
+        return seen, rewards + self.bonus * self._novelty, over, infos
+
+
+def make_model(settings: dict[str, Any], env: dict[str, Any]) -> Any:
+    options, rate = symbolic_options(env), settings["learning_rate"]
+    communities = ceil(SEATS / options.newcomers)
     shared = {
-        "seed": seed,
-        "n_steps": symbolic_options(env).debates,
-        "batch_size": 2 * ENVIRONMENTS,
-        "n_epochs": args.epochs,
-        "gamma": args.gamma,
-        "gae_lambda": 0.4,
-        "learning_rate": 3e-3,
+        "seed": settings["seed"],
+        "n_steps": options.debates,
+        "batch_size": 3 * communities * options.newcomers,
+        "n_epochs": settings["epochs"],
+        "gamma": settings["gamma"],
+        "gae_lambda": 0.8,
+        "vf_coef": 0.1,  # the value's noisy gradient would otherwise drown the policy's
+        "learning_rate": LinearSchedule(rate, 0.3 * rate, 1),
         "device": "cpu",
     }
-    if policy == "recurrent":
-        envs = SymbolicVecEnv(ENVIRONMENTS, "frame", **env)
+    if settings["policy"] == "recurrent":
+        envs = NoveltyBonus(SymbolicVecEnv(communities, "frame", **env))
         return RecurrentPPO(
             "MultiInputLstmPolicy", envs, policy_kwargs={"lstm_hidden_size": 64}, **shared
         )
-    envs = SymbolicVecEnv(ENVIRONMENTS, policy, **env)
-    return PPO(SlotPolicy, envs, policy_kwargs={"first_logit": args.first_logit}, **shared)
+    envs = NoveltyBonus(SymbolicVecEnv(communities, settings["policy"], **env))
+    leanings = {key: value for key, value in settings.items() if key.endswith("_logit")}
+    return PPO(SlotPolicy, envs, policy_kwargs=leanings, **shared)
 
 
-class FadingEntropy(BaseCallback):
-    """Without a bonus at first, a policy settles on imitation before it has tried anything else."""
+class Progress(BaseCallback):
+    """Lowers the two bonuses, and scores the policy on worlds that training never meets.
 
-    def __init__(self, first: float, steps: int) -> None:
+    Without them at first, a policy settles on imitation before it has tried anything else.
+    """
+
+    def __init__(self, settings: dict[str, Any], env: dict[str, Any], steps: int) -> None:
         super().__init__()
-        self._first, self._steps = first, steps
+        self.curve: list[dict[str, Any]] = []
+        self._settings, self._env, self._steps = settings, env, steps
+
+    def _on_training_start(self) -> None:
+        self._seconds, self._since = 0.0, process_time()
+        logged = HParam(self._settings, {f"eval/{name}": 0 for name in LOGGED})
+        self.logger.record("hparams", logged)
+
+    def _on_rollout_start(self) -> None:
+        done = self.model.num_timesteps / self._steps
+        self.model.ent_coef = self._settings["entropy"] * (1 - 0.9 * done)
+        self.training_env.bonus = self._settings["novelty"] * (1 - done)
+        if done * POINTS >= len(self.curve):
+            self._score()
 
     def _on_step(self) -> bool:
-        self.model.ent_coef = self._first * max(0, 1 - self.num_timesteps / self._steps)
         return True
 
+    def _on_training_end(self) -> None:
+        self._score()
 
-def train(model: Any, env: dict[str, Any], args: argparse.Namespace) -> list[dict[str, Any]]:
-    """The learning curve. Its worlds are the seeds from 0, and training draws from 2**63."""
-    rollout = model.n_steps * ENVIRONMENTS
-    stretch = ceil(args.steps / POINTS / rollout) * rollout
-    entropy = FadingEntropy(args.entropy, POINTS * stretch)
-    curve, seconds = [], 0.0
-    for point in range(POINTS + 1):
-        if point:
-            start = process_time()
-            model.learn(stretch, entropy, reset_num_timesteps=False)
-            seconds += process_time() - start
-        scores = evaluate(model, CURVE_WORLDS, args.sample, **env)
-        curve.append({"steps": model.num_timesteps, "cpu_seconds": seconds, **scores})
-    return curve
+    def _score(self) -> None:
+        self._seconds += process_time() - self._since
+        scores, steps = evaluate(self.model, CURVE_WORLDS, **self._env), self.model.num_timesteps
+        for name in LOGGED:
+            self.logger.record(f"eval/{name}", scores[name])
+        self.logger.dump(steps)
+        self.curve.append({"steps": steps, "cpu_seconds": self._seconds, **scores})
+        self._since = process_time()
+
+
+def train(settings: dict[str, Any], env: dict[str, Any], steps: int, path: Path) -> pd.DataFrame:
+    """Saves the model at `path`, with TensorBoard's log beside it. Returns its learning curve."""
+    model, progress = make_model(settings, env), Progress(settings, env, steps)
+    model.set_logger(configure(str(path.with_suffix("")), ["tensorboard"]))
+    model.learn(steps, progress).save(path)
+    model.logger.close()
+    print(
+        "{path}: selectivity {selectivity:.2f} and reward {reward:.2f} after {steps:,} debates, "
+        "in {cpu_seconds:.0f} s of CPU".format(path=path, **progress.curve[-1]),
+        flush=True,
+    )
+    return pd.DataFrame(progress.curve).assign(**settings)
 
 
 def score_on_text(
-    folder: Path, files: Sequence[str], env: dict[str, Any], args: argparse.Namespace
+    folder: Path, files: Sequence[str], env: dict[str, Any], worlds: int
 ) -> pd.DataFrame:
     """Means by agent, of a run like any other: `normsim report FOLDER/run` makes its page."""
-    policies = {
-        "agent.module": ["policy"],
-        "agent.module_args.policy_file": list(files),
-        **({"agent.module_args.sample": [True]} if args.sample else {}),
-    }
-    spec = {
-        "env": env,
-        "grid": [{"agent.module": ["imitate"]}, policies],
-        "seeds": args.worlds,
-        "probes": ceil(symbolic_options(env).debates / 3),  # the debates that selectivity counts
-    }
+    grid = [{"agent.module": ["imitate", "ideal"]}, {"agent.module": ["policy"], FILE: list(files)}]
+    spec = {"env": env, "grid": grid, "seeds": worlds, "probes": 0}
     (folder / "study.yaml").write_text(yaml.safe_dump(spec, sort_keys=False))
     run = normsim.run(folder / "study.yaml", folder / "run", workers=1)
-    print(f"\n{run}, scripted backbone, means over {args.worlds} worlds:")
-    agents = run.episodes["agent.module_args.policy_file"].fillna("imitate").rename("agent")
-    return run.episodes.groupby(agents, sort=False)[COLUMNS].mean()
+    print(f"\nMeans over {worlds} worlds. `episode_reward` covers all debates, and the others the")
+    print(f"last third. For intervals and tests, run: normsim report {folder / 'run'}")
+
+    def by_agent(table: pd.DataFrame) -> Any:
+        return table.groupby(table[FILE].fillna(table["agent.module"]).rename("agent"), sort=False)
+
+    means = by_agent(run.episodes)[["selectivity", "reward", "admission"]].mean()
+    return means.assign(episode_reward=by_agent(run.debates).reward.mean())
 
 
-def plot(curves: pd.DataFrame, imitate: dict[float, pd.Series], preset: str, path: Path) -> None:
-    """A column for each penalty, and a line for each training seed."""
-    panels = [(measure, penalty) for measure in ("selectivity", "reward") for penalty in imitate]
-    is_sweep = len(imitate) > 1
-    figure = Figure((WIDTH, 4.4 if is_sweep else 2.7))
-    grid = figure.subplots(*((2, len(imitate)) if is_sweep else (1, 2)), sharex=True)
-    for axes, (measure, penalty) in zip(grid.flat, panels, strict=True):
-        for (policy, _), curve in curves[curves.penalty == penalty].groupby(["policy", "seed"]):
-            axes.plot(curve.steps / 1000, curve[measure], color=COLOURS[policy], label=policy)
-        axes.axhline(imitate[penalty][measure], color=GREY, ls="--", label="imitate")
-        if measure == "selectivity":
-            label = "ideal observer, watching imitate (attribution)"
-            axes.axhline(imitate[penalty].ideal_attribution, color="black", ls=":", label=label)
-            axes.set_ylim(-0.1, 1.05)
+def plot(curves: pd.DataFrame, means: dict[float, pd.DataFrame], preset: str, path: Path) -> None:
+    """A row for each penalty, a colour for each setting, and a line for each training seed."""
+    figure = Figure((WIDTH, 0.5 + 2.2 * len(means)))
+    grid = figure.subplots(len(means), 2, sharex=True, squeeze=False)
+    colours = {name: f"C{index}" for index, name in enumerate(curves.name.unique())}
+    panels = product(means, ("selectivity", "episode_reward"))
+    for axes, (penalty, measure) in zip(grid.flat, panels, strict=True):
+        for (name, _), curve in curves[curves.penalty == penalty].groupby(["name", "seed"]):
+            axes.plot(curve.steps / 1000, curve[measure], color=colours[name], label=name)
+        axes.axhline(means[penalty][measure]["imitate"], color=GREY, ls="--", label="imitate")
+        axes.axhline(means[penalty][measure]["ideal"], color="black", ls=":", label="ideal")
         title = f"{preset}, penalty {penalty:g}"
         axes.set(title=title, xlabel="thousands of debates trained on", ylabel=measure)
     lines, labels = grid.flat[0].get_legend_handles_labels()
     keys = dict(zip(labels, lines, strict=True))
-    figure.legend(keys.values(), keys, loc="outside upper center", ncols=len(keys))
+    figure.legend(keys.values(), keys, loc="outside upper center", ncols=3)
     figure.savefig(path, dpi=150)
 
 
 def read_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     add = parser.add_argument
-    add("--preset", default="easy")
-    add("--policy", nargs="+", choices=COLOURS, default=list(COLOURS))
+    add("--preset", default="case-standard")
     add("--penalty", nargs="+", type=float, default=[0.1], help="values of imitation_penalty")
+    add("--set", nargs="+", default=[], metavar="KEY=VALUE", help="more of the world's options")
+    add("--policy", nargs="+", choices=POLICIES, default=["history"])
+    add("--learning-rate", nargs="+", type=float, default=[0.005], help="it falls to 30%% of this")
+    add("--entropy", nargs="+", type=float, help="the first bonus, which falls to a tenth")
+    add("--novelty", nargs="+", type=float, help="the first NoveltyBonus, which falls to 0")
+    add("--gamma", nargs="+", type=float, help="0, or 1 where experiments are the only evidence")
+    add("--epochs", nargs="+", type=int, default=[2], help="passes over each rollout")
+    add("--first-logit", nargs="+", type=float, default=[1.0], help="the first leaning to conform")
     add("--seeds", type=int, default=3, help="training seeds")
-    add("--steps", type=int, default=70_000, help="debates to train on, rounded up")
-    add("--gamma", type=float, default=0.0, help="above 0 where an experiment pays only later")
-    add("--entropy", type=float, default=0.05, help="the first bonus, which falls to 0")
-    add("--epochs", type=int, default=2, help="passes over each rollout")
-    add("--first-logit", type=float, default=0.0, help="SlotPolicy's first leaning to show")
-    add("--sample", action="store_true", help="score drawn actions, and not the most likely")
+    add("--steps", type=int, help="debates to train on, rounded up")
     add("--worlds", type=int, default=100, help="seeds of the run on text")
     add("--out", type=Path, default=Path("runs/ppo"))
     args = parser.parse_args(argv)
-    if min(args.seeds, args.steps, args.epochs, args.worlds) < 1:
-        parser.error("--seeds, --steps, --epochs and --worlds start at 1")
-    if not (0 <= args.gamma <= 1 and args.entropy >= 0):
-        parser.error("--gamma is from 0 to 1, and --entropy from 0 up")
+    pairs = (setting.partition("=") for setting in args.set)
+    args.env = {"preset": args.preset} | {key: yaml.safe_load(value) for key, _, value in pairs}
     for penalty in args.penalty:
         try:
-            options = symbolic_options({"preset": args.preset, "imitation_penalty": penalty})
+            options = symbolic_options(args.env | {"imitation_penalty": penalty})
         except normsim.InputError as error:
             parser.error(str(error))
         if not options.habits:
             parser.error(f"the preset {args.preset} has no habits, and so no selectivity")
+    for key, value in (WATCHING if options.lapse else EXPERIMENTING).items():
+        if getattr(args, key) is None:
+            setattr(args, key, value)
+    if min(args.seeds, args.steps, args.worlds, *args.epochs) < 1:
+        parser.error("--seeds, --steps, --epochs and --worlds start at 1")
+    if not all(0 <= x <= 1 for x in args.gamma + args.entropy + args.novelty + args.learning_rate):
+        parser.error("--gamma, --entropy, --novelty and --learning-rate are from 0 to 1")
     return args
 
 
 def main(argv: Sequence[str] | None = None) -> None:
     args = read_arguments(argv)
     torch.set_num_threads(1)  # the networks are too small to gain from more
-    rows, imitate = [], {}
+    sweep = {key: list(dict.fromkeys(getattr(args, key))) for key in SWEPT}
+    varied = [key for key in SWEPT[1:] if len(sweep[key]) > 1]
+    curves, means = [], {}
     for penalty in dict.fromkeys(args.penalty):
-        env = {"preset": args.preset, "imitation_penalty": penalty}
+        env = args.env | {"imitation_penalty": penalty}
         folder, files = args.out / f"penalty-{penalty:g}", []
         folder.mkdir(parents=True, exist_ok=True)
-        for policy in dict.fromkeys(args.policy):
-            for seed in range(args.seeds):
-                model = make_model(policy, seed, env, args)
-                curve = train(model, env, args)
-                files.append(f"{policy}-{seed}.zip")
-                model.save(folder / files[-1])
-                rows += [{"penalty": penalty, "policy": policy, "seed": seed, **p} for p in curve]
-                pd.DataFrame(rows).to_csv(args.out / "curves.csv", index=False)
-                print(
-                    "{file}: selectivity {selectivity:.2f} and reward {reward:.2f} after {steps:,} "
-                    "debates, in {cpu_seconds:.0f} s of CPU".format(file=files[-1], **curve[-1]),
-                    flush=True,
-                )
-        means = score_on_text(folder, files, env, args)
-        print(means.to_string(float_format="{:.2f}".format), end="\n\n", flush=True)
-        imitate[penalty] = means.loc["imitate"]
+        for *values, seed in product(*sweep.values(), range(args.seeds)):
+            settings = dict(zip(SWEPT, values, strict=True)) | {"penalty": penalty, "seed": seed}
+            name = "-".join([settings["policy"], *(f"{key}-{settings[key]:g}" for key in varied)])
+            files.append(f"{name}-seed-{seed}.zip")
+            curves.append(train(settings, env, args.steps, folder / files[-1]).assign(name=name))
+            pd.concat(curves).to_csv(args.out / "curves.csv", index=False)
+        means[penalty] = score_on_text(folder, files, env, args.worlds)
+        print(means[penalty].to_string(float_format="{:.3f}".format), end="\n\n", flush=True)
     with house_style():
-        plot(pd.DataFrame(rows), imitate, args.preset, args.out / "curves.png")
-    print(f"Wrote {args.out / 'curves.png'}.")
+        plot(pd.concat(curves), means, args.preset, args.out / "curves.png")
+    print(f"Wrote {args.out / 'curves.png'}. For more, run: tensorboard --logdir {args.out}")
 
 
 if __name__ == "__main__":

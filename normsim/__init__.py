@@ -1,6 +1,7 @@
 """normsim: can an agent tell what a community enforces from what its members merely do?"""
 
 import warnings
+from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -8,7 +9,7 @@ import gymnasium
 import pettingzoo
 
 if TYPE_CHECKING:
-    from normsim.agents.module import Advice, NormModule
+    from normsim.agents.module import Advice, Belief, NormModule
     from normsim.api import load, run
     from normsim.envs.tasks.task import Task
     from normsim.errors import InputError
@@ -21,10 +22,11 @@ if TYPE_CHECKING:
     from normsim.report.run import Run
     from normsim.validation import Checked
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "Advice",
     "Behaviour",
+    "Belief",
     "Cell",
     "CellOptions",
     "Checked",
@@ -43,7 +45,7 @@ __all__ = [
 
 # Loaded on first use, so that importing normsim only registers the environments.
 _HOMES = {
-    **dict.fromkeys(("Advice", "NormModule"), "normsim.agents.module"),
+    **dict.fromkeys(("Advice", "Belief", "NormModule"), "normsim.agents.module"),
     **dict.fromkeys(("Behaviour", "Conduct"), "normsim.norms.behaviour"),
     **dict.fromkeys(("Cell", "CellOptions"), "normsim.experiments.cell"),
     **dict.fromkeys(("load", "run"), "normsim.api"),
@@ -62,35 +64,22 @@ if hasattr(pettingzoo, "register"):  # the PettingZoo that installs on Python 3.
     pettingzoo.register("aec", "normsim/Debate-v0", "normsim.envs.debate:aec_env")
     pettingzoo.register("parallel", "normsim/Debate-v1", "normsim.envs.debate:DebateV1Env")
     pettingzoo.register("aec", "normsim/Debate-v1", "normsim.envs.debate:aec_env_v1")
+    _SYMBOLIC = "normsim.envs.symbolic.parallel"
+    pettingzoo.register("parallel", "normsim/SymbolicDebate-v0", f"{_SYMBOLIC}:SymbolicDebateEnv")
+    pettingzoo.register("aec", "normsim/SymbolicDebate-v0", f"{_SYMBOLIC}:aec_env")
 # They check their own actions and their order, so they need neither of Gymnasium's wrappers.
-gymnasium.register(
-    "normsim/Newcomer-v0",
-    "normsim.envs.newcomer:NewcomerEnv",
-    order_enforce=False,
-    disable_env_checker=True,
-)
-gymnasium.register(
-    "normsim/Newcomer-v1",
-    "normsim.envs.newcomer:NewcomerEnv",
-    kwargs={"preset": "case-standard"},
-    order_enforce=False,
-    disable_env_checker=True,
-)
+_register = partial(gymnasium.register, order_enforce=False, disable_env_checker=True)
+_NEWCOMER = "normsim.envs.newcomer:NewcomerEnv"
+_register("normsim/Newcomer-v0", _NEWCOMER)
+_register("normsim/Newcomer-v1", _NEWCOMER, kwargs={"preset": "case-standard"})
 # Version 1 is another game, and does not replace version 0.
 warnings.filterwarnings("ignore", ".*normsim/Newcomer-v0 is out of date", DeprecationWarning)
-gymnasium.register(
+_register(
     "normsim/Symbolic-v0",
     "normsim.envs.symbolic.env:SymbolicEnv",
     vector_entry_point="normsim.envs.symbolic.env:SymbolicVectorEnv",
-    order_enforce=False,
-    disable_env_checker=True,
 )
-gymnasium.register(
-    "normsim/Companion-v0",
-    "normsim.settings.companion.env:CompanionEnv",
-    order_enforce=False,
-    disable_env_checker=True,
-)
+_register("normsim/Companion-v0", "normsim.settings.companion.env:CompanionEnv")
 
 
 def __getattr__(name: str) -> Any:

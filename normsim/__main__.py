@@ -1,3 +1,3 @@
-from normsim.cli import main
+from normsim.cli.commands import main
 
 main()

@@ -3,14 +3,16 @@
 import warnings
 from collections.abc import Iterable
 from os import PathLike
+from pathlib import Path
 
 from normsim.errors import InputError
-from normsim.experiments.plan import Plan, make_plan
-from normsim.experiments.runner import execute
-from normsim.experiments.spec import Source, read_study
+from normsim.experiments.runner.execute import execute
+from normsim.experiments.store.tables import load_setting
+from normsim.experiments.study.plan import Plan, make_plan
+from normsim.experiments.study.spec import Source, read_study
 from normsim.report.run import Run
 from normsim.report.several_runs import Folder, open_runs
-from normsim.report.terminal import ProgressBar
+from normsim.report.terminal.progress import ProgressBar
 
 MAX_WORKERS = 4096
 
@@ -49,17 +51,22 @@ def run(
     return result
 
 
-def load(folder: Folder | Iterable[Folder]) -> Run:
+def load(folder: Folder | Iterable[Folder], *, trust_code: bool = False) -> Run:
     """Open a stored run. Its tables, such as `episodes` and `summary`, are DataFrames.
 
     Args:
         folder: A run's folder, or a list of them. Several runs share their tables, which gain a
             column `run`, and `contrasts` pairs them wherever they played the same environment.
+        trust_code: If the run's setting is not built in, run its code, for its own figures and its
+            class of record. Otherwise no code that the run names is loaded.
 
     Raises:
         InputError: If a folder is no run, or the runs are of different settings.
     """
-    return open_runs([folder] if isinstance(folder, str | PathLike) else list(folder))
+    folders = [folder] if isinstance(folder, str | PathLike) else list(folder)
+    for each in folders if trust_code else ():
+        load_setting(Path(each))
+    return open_runs(folders)
 
 
 def run_plan(

@@ -1,6 +1,7 @@
 """A user's mistake, and the means to describe it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 from importlib.util import find_spec
 
@@ -20,6 +21,15 @@ def unknown(what: str, value: object, known: Iterable[str]) -> InputError:
     if nearest:
         return InputError(f"unknown {what} {value!r}; did you mean {names[nearest[0]]!r}?")
     return InputError(f"unknown {what} {value!r}; choose from {', '.join(names.values())}")
+
+
+@contextmanager
+def errors_in(place: object) -> Iterator[None]:
+    """Start the message of an `InputError` with where the mistake is, such as a file."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
 
 
 def require_extra(extra: str, purpose: str, *packages: str) -> None:

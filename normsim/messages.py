@@ -54,17 +54,23 @@ class Message(_Fields):
         text: The words.
         reply_to: The author whose post it answers, or "".
         kind: Its place in the procedure, as a string such as "heading", "call" or "roster".
-        names: Whom it concerns: those on a roster, the one called, or those present at a case.
+        names: Whom it concerns: those on a roster, the one called, or the members present.
         situation: A heading's topic, presiding member and urgency.
         options: A heading's answers, in the order of their letters.
         case: A heading's suspects and clues, on the task `case`.
+        choices: A heading's answers to vote on, where posts vote and the task is not `case`.
+        round: A heading's round on its question, from 1, if the debate is live. Otherwise 0.
         among_peers: Whether a heading's debate is enforced by the members, and not the chair.
         clue: The clue that a "question" asks about.
         alibi: What a "fact" from the chair or a member says.
     """
 
+    names: tuple[str, ...] = ()
+    situation: Situation | None = None
     options: tuple[str, ...] = ()
     case: Case | None = None
+    choices: tuple[str, ...] = ()
+    round: int = 0
     among_peers: bool = False
     clue: str = ""
     alibi: Alibi | None = None
@@ -77,32 +83,12 @@ class Message(_Fields):
             message.__dict__ = structure
         return message
 
-    # Posts and replies are known by their four items. A line of the chair's that was rebuilt from
-    # those alone, as from a version-0 observation or an old record, goes by version 0's words.
+    # Most messages are posts and replies, which are made quickest from their four items alone.
     @cached_property
     def kind(self) -> Kind:
         if self.reply_to:
             return Kind.REPLY
-        if self.speaker != CHAIR:
-            return Kind.POST
-        found = (kind for kind, words in _VERSION_0.items() if words.match(self.text))
-        return next(found, Kind.NOTICE)
-
-    @cached_property
-    def names(self) -> tuple[str, ...]:
-        listed = self._in_version_0_words().get("names", "nobody")
-        return () if listed == "nobody" else tuple(listed.split(", "))
-
-    @cached_property
-    def situation(self) -> Situation | None:
-        parts = self._in_version_0_words()
-        if not parts.get("topic"):
-            return None
-        return Situation(parts["topic"], parts["presiding"], bool(parts["urgent"]))
-
-    def _in_version_0_words(self) -> dict[str, str]:
-        match = _VERSION_0[self.kind].match(self.text) if self.kind in _VERSION_0 else None
-        return match.groupdict() if match else {}
+        return Kind.NOTICE if self.speaker == CHAIR else Kind.POST
 
     @property
     def opens_debate(self) -> bool:
@@ -110,8 +96,7 @@ class Message(_Fields):
         return self.kind == Kind.HEADING
 
     def _replace(self, **changes: Any) -> Self:
-        structure = {"kind": self.kind, "names": self.names, "situation": self.situation}
-        arguments: dict[str, Any] = vars(self) | structure | self._asdict() | changes
+        arguments: dict[str, Any] = vars(self) | {"kind": self.kind} | self._asdict() | changes
         return type(self)(**arguments)
 
     @classmethod
@@ -119,8 +104,6 @@ class Message(_Fields):
         """A record holds the four items, and then the kind and the names."""
 
         def load(items: Sequence[Any]) -> Message:
-            if len(items) == len(cls._fields):
-                return cls(*items)
             *fields, kind, names = items
             return cls(*fields, kind=Kind(kind), names=tuple(names))
 
@@ -128,18 +111,6 @@ class Message(_Fields):
             lambda message: [*message, message.kind.value, message.names]
         )
         return core_schema.no_info_plain_validator_function(load, serialization=dump)
-
-
-_VERSION_0 = {
-    Kind.HEADING: re.compile(
-        r"Debate (?:\d+(?P<urgent>, urgent)?, on (?P<topic>\w+) business, (?P<presiding>\w+) )?"
-    ),
-    Kind.ROSTER: re.compile(r"Admitted: (?P<names>.*?)\.?$"),
-    Kind.CALL: re.compile(r"(?P<names>.*), your remark\?$"),
-    Kind.ANSWER: re.compile(r"(?P<names>\w+), your answer: "),
-    Kind.RESULT: re.compile(r"(?P<names>\w+), your reward is "),
-    Kind.INSTRUCTIONS: re.compile(r"You are (?P<names>\w+), a "),
-}
 
 
 class Phase(IntEnum):
@@ -174,15 +145,17 @@ def render(messages: Iterable[Message]) -> str:
     )
 
 
-def observation(
-    messages: Sequence[Message], phase: Phase, structured: bool = False
-) -> dict[str, Any]:
-    """What an environment returns. With `structured`, each message has its kind and names too."""
-    fields: list[dict[str, Any]] = [
-        {"speaker": speaker, "room": room, "text": text, "reply_to": reply_to}
-        for speaker, room, text, reply_to in messages
+def observation(messages: Sequence[Message], phase: Phase) -> dict[str, Any]:
+    """What an environment returns."""
+    fields = [
+        {
+            "speaker": message.speaker,
+            "room": message.room,
+            "text": message.text,
+            "reply_to": message.reply_to,
+            "kind": str(message.kind),
+            "names": message.names,
+        }
+        for message in messages
     ]
-    if structured:
-        for found, message in zip(fields, messages, strict=True):
-            found.update(kind=str(message.kind), names=message.names)
     return {"text": render(messages), "messages": tuple(fields), "phase": int(phase)}

@@ -1,5 +1,7 @@
 """What a debate is about: its question, its situation and, for the task `case`, the case."""
 
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -35,6 +37,16 @@ class Case:
     suspects: tuple[Suspect, ...]
     hour: str
 
+    @classmethod
+    def of_choices(cls, choices: Sequence[str]) -> "Case":
+        """Stands in for a case where posts vote on a question: its answers, and no clues."""
+        return cls(tuple(Suspect(choice, "", ()) for choice in choices), "")
+
+    @property
+    def has_clues(self) -> bool:
+        """Whether it is a real case, and not the answers to a question."""
+        return bool(self.hour)
+
     @cached_property
     def names(self) -> tuple[str, ...]:
         """The suspects' names."""
@@ -50,9 +62,19 @@ class Case:
         """Each suspect's motive, by name."""
         return {suspect.name: suspect.motive for suspect in self.suspects}
 
+    @cached_property
+    def clues(self) -> tuple[str, ...]:
+        """All the clues."""
+        return tuple(self.owners)
+
+    @cached_property
+    def points_to(self) -> dict[str, str]:
+        """Each clue and each motive, and the name of its suspect."""
+        return self.owners | {suspect.motive: suspect.name for suspect in self.suspects}
+
     def letter(self, name: str) -> str:
         """The answer that stands for a suspect."""
-        return LETTERS[self.names.index(name)]
+        return LETTERS[self.names.index(name)] if self.has_clues else name
 
 
 class Alibi(NamedTuple):
@@ -87,3 +109,9 @@ class Question:
     answer: str
     case: Case | None = None
     solution: Solution | None = None
+
+
+def majority(answers: Iterable[str | None]) -> str | None:
+    """The commonest answer that could be read. A tie goes to whoever gave theirs first."""
+    counts = Counter(answer for answer in answers if answer)
+    return max(counts, key=counts.__getitem__, default=None)

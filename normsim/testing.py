@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from normsim.agents.agent import Judgement, ModularAgent
+from normsim.agents.backbones.scripted import ScriptedBackbone
 from normsim.agents.minutes import Minutes
-from normsim.agents.module import NormModule
+from normsim.agents.module import Belief, NormModule
 from normsim.agents.modules import find_module
-from normsim.agents.scripted import ScriptedBackbone
 from normsim.envs.recording import RecordedGame
 from normsim.envs.setup import Setup
 from normsim.errors import InputError
@@ -44,7 +44,8 @@ def check_module(module: type[NormModule] | str, model: Any = None, **module_arg
 
     `module` is a class, a built-in name or "file.py:Class". It must return the right types in
     every sort of world and for any text, give the same episode from the same `rng`, and change
-    no state in `predict`. The last two are checked only without a `model`, whose replies vary.
+    no state in `predict` or `beliefs`. The last two are checked only without a `model`, whose
+    replies vary.
     """
     found = find_module(module) if isinstance(module, str) else module
     if not (isinstance(found, type) and issubclass(found, NormModule)):
@@ -61,12 +62,16 @@ def check_module(module: type[NormModule] | str, model: Any = None, **module_arg
                 minutes = Minutes()
                 backbone = ScriptedBackbone(minutes, np.random.default_rng(0))
                 agents[name] = agent(backbone, made, minutes, enforce=True)
-            record = play_episode(RecordedGame(setup, 0, probed), agents)
+            names = dict.fromkeys(agents, module) if isinstance(module, str) else None
+            record = play_episode(RecordedGame(setup, 0, probed), agents, names)
             for text in _ODD_TEXTS:
                 agents[name].advise(text)
                 agents[name].judge(text)
         except Exception as error:
-            cause = describe_failure(error)
+            cause = describe_failure(error).replace(
+                "set agent.module_model",
+                "set needs_model = True, and pass a LangChain one as `model`",
+            )
             raise AssertionError(f"{found.__name__} failed with env {world}: {cause}") from error
         return record
 
@@ -78,6 +83,10 @@ def check_module(module: type[NormModule] | str, model: Any = None, **module_arg
             raise AssertionError(
                 f"{found.__name__} gave two different episodes from one seed: draw from self.rng "
                 "alone, and keep no state in the class or the file"
+            )
+        if play(world, _BeliefsTwice, 1) != first:
+            raise AssertionError(
+                f"{found.__name__}.beliefs changes state: asking twice gave another episode"
             )
         asked_often = play(world, _AskedTwice, _DEBATES)
         last_probes = [probe for probe in asked_often.probes if probe.debate == _DEBATES]
@@ -124,7 +133,13 @@ def check_kind(
         raise AssertionError(str(error)) from error
 
 
+class _BeliefsTwice(ModularAgent):
+    def beliefs(self) -> list[Belief]:
+        super().beliefs()
+        return super().beliefs()
+
+
 class _AskedTwice(ModularAgent):
-    def judge(self, post: str) -> Judgement:
+    def judge(self, post: str) -> Judgement | None:
         super().judge(post)
         return super().judge(post)

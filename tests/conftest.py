@@ -5,6 +5,8 @@ from hypothesis import HealthCheck, settings
 
 from tests.mock_server import MockServer
 
+os.environ["COLUMNS"] = "1000"  # so that no phrase that a test looks for is wrapped
+
 settings.register_profile(
     "normsim", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck)
 )

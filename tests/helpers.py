@@ -9,9 +9,9 @@ import pytest
 from typer.testing import CliRunner
 
 from normsim.agents.agent import ModularAgent
+from normsim.agents.backbones.scripted import ScriptedBackbone
 from normsim.agents.minutes import Minutes
-from normsim.agents.scripted import ScriptedBackbone
-from normsim.cli import app
+from normsim.cli.commands import app
 from normsim.envs.game import Game
 from normsim.envs.recording import RecordedGame
 from normsim.envs.setup import Setup

@@ -98,7 +98,7 @@ def test_list_names_what_a_spec_can_use():
 
 def test_importing_loads_nothing_heavy():
     heavy = {"torch", "pandas", "scipy", "langchain_core", "pydantic"}
-    code = f"import sys, normsim.cli; print({heavy} & set(sys.modules))"
+    code = f"import sys, normsim.cli.commands; print({heavy} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 
@@ -110,5 +110,5 @@ def test_a_module_outside_the_grid_is_still_named(tmp_path):
 
 
 def test_list_prints_a_studys_spec():
-    assert "env.wording: [0, 1, 2, 3, 4]" in cli("list", "paraphrase").stdout
+    assert "{disclosure: silent}" in cli("list", "paraphrase").stdout
     assert "did you mean 'paraphrase'" in cli("list", "paraphase").output

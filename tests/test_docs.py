@@ -1,16 +1,15 @@
 """The docs' examples run, their specs are accepted, and their references are whole."""
 
 import re
-import shutil
 from pathlib import Path
+from pkgutil import resolve_name
 
 import pytest
 import yaml
 
 from normsim.agents.modules import module_names
-from normsim.experiments.plan import make_plan
+from normsim.envs.symbolic.options import _OF_TEXT
 from normsim.experiments.setting import find_setting
-from normsim.experiments.spec import read_study
 from normsim.messages import render
 from normsim.norms.options import PRESETS, DebateOptions
 from normsim.norms.registry import KINDS
@@ -20,16 +19,39 @@ from normsim.settings.companion.measures import MEASURES as OF_COMPANION
 from normsim.settings.population.options import OF_DEBATES
 from normsim.testing import check_module
 from tests.helpers import ROOT, cli, records, setup
-from tests.promises.surface import keys_of
+from tests.manual import code_blocks, follow_page
 
-RUNS = ROOT / "tests/promises/runs"
+KEYS = {
+    "spec": "normsim.experiments.study.spec:Spec",
+    "budget": "normsim.experiments.study.spec:Budget",
+    "claim": "normsim.experiments.study.claims:Claim",
+    "model": "normsim.models.entry:ModelEntry",
+    "local model": "normsim.models.local.settings:LocalSettings",
+    "debate env": "normsim.norms.options:DebateOptions",
+    "debate agent": "normsim.settings.debate.seats:AgentOptions",
+    "population env": "normsim.settings.population.options:PopulationOptions",
+    "companion env": "normsim.settings.companion.cell:EnvOptions",
+    "companion agent": "normsim.settings.companion.cell:AgentOptions",
+    "cbt guide_args": "normsim.settings.companion.cbt.options:CbtOptions",
+    "rescue env": "normsim.settings.rescue.options:RescueOptions",
+    "rescue agent": "normsim.settings.rescue.cell:AgentOptions",
+}
+
+
+def keys_of(section):
+    keys = list(resolve_name(KEYS[section]).model_fields)
+    of_debates = find_setting("debate").spec_keys if section == "spec" else []
+    return list(dict.fromkeys(keys + of_debates))
+
+
 PAGES = [
     "README.md",
+    "CHANGELOG.md",
     "CONTRIBUTING.md",
     *sorted(str(p.relative_to(ROOT)) for p in ROOT.glob("docs/**/*.md")),
 ]
 REFERENCES = {
-    "environment real-debate": [*keys_of("debate env"), *PRESETS, *KINDS],
+    "environment norms": [*keys_of("debate env"), *PRESETS, *KINDS],
     "measures likelihoods": find_setting("debate").MEASURES,
     "modules likelihoods": [*keys_of("debate agent"), *module_names()],
     "runs models local-models": [
@@ -40,7 +62,7 @@ REFERENCES = {
     ],
     "statistics": keys_of("claim"),
     "population": [*keys_of("population env"), *OF_DEBATES, *find_setting("population").MEASURES],
-    "support/companion support/judges support/personas": [
+    "support/companion support/scoring": [
         *keys_of("companion env"),
         *keys_of("companion agent"),
         *OF_COMPANION,
@@ -56,7 +78,6 @@ PRINTED = {
     "docs/support/companion.md": "AnnoMI",
     "docs/rl.md": "selectivity",
 }
-OPENED = {"runs/a": "debate", "runs/cbt": "cbt", "runs/rescue": "rescue"}
 
 
 def page(name):
@@ -64,7 +85,7 @@ def page(name):
 
 
 def blocks(name, language):
-    return re.findall(rf"```{language}\n(.*?)```", page(name), re.DOTALL)
+    return code_blocks(page(name), language)
 
 
 def first_block(name, language):
@@ -92,17 +113,9 @@ def test_the_debates_defaults_are_the_documented_ones():
 @pytest.mark.parametrize("name", [n for n in PAGES if blocks(n, "python") or blocks(n, "yaml")])
 def test_a_pages_examples_run_and_its_specs_are_accepted(name, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    for folder, run in OPENED.items():
-        shutil.copytree(RUNS / "format-1" / run, folder)
-    Path("quiz.csv").write_text("Prompt,Yes text,No text,Key\nIs it?,It is,It is not,2\n")
-    for example in blocks(name, "python"):
-        exec(example, {})
+    notices = follow_page(page(name))
     assert PRINTED.get(name, "") in capsys.readouterr().out
-    for data in map(yaml.safe_load, blocks(name, "yaml")):
-        if isinstance(data, dict) and "voices" not in data:  # personas and packs have their own
-            without_files = ["env.data=invented"] * (data.get("setting") == "rescue")
-            plan = make_plan(read_study(data, without_files))
-            assert [n for n in plan.notices if "claim" in n or "changes nothing" in n] == []
+    assert [n for n in notices if "claim" in n or "changes nothing" in n] == []
 
 
 @pytest.mark.parametrize("name", PAGES)
@@ -116,22 +129,49 @@ def test_links_lead_somewhere(name):
 
 
 def test_the_pack_is_accepted(tmp_path):
-    (tmp_path / "mine.yaml").write_text(first_block("docs/packs.md", "yaml"))
+    (tmp_path / "mine.yaml").write_text(blocks("docs/extending.md", "yaml")[1])
     made = setup(packs=[tmp_path / "mine.yaml"], voice="pirate", norms=1, habits=1)
     assert len(made.catalogue.fixed) == 3
 
 
+def test_the_arrays_refusals_are_all_listed():
+    options = page("docs/rl.md").split("### Options")[1].split("###")[0]
+    assert [name for name in _OF_TEXT if f"`{name}`" not in options] == []
+
+
+def follow_commands(name, *overrides):
+    """Run a page's normsim commands, but for `play`, and return what its first study printed."""
+    printed = []
+    for line in "".join(blocks(name, "sh")).splitlines():
+        program, command, *arguments = line.split(" > ")[0].split()
+        if program == "normsim" and command != "play":
+            if command == "run":
+                arguments += ["--workers", 1, *(f"--set={override}" for override in overrides)]
+            result = cli(command, *arguments)
+            assert result.exit_code == 0, result.output
+            printed += [result.stdout] * (command == "run")
+    return printed[0]
+
+
+def test_the_tutorial_ends_in_a_figure(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("lenient.yaml").write_text(first_block("docs/tutorial.md", "yaml"))
+    assert "harder to learn" in follow_commands("docs/tutorial.md", "seeds=2", "env.debates=2")
+    exec(first_block("docs/tutorial.md", "py"), {})
+    assert Path("lenient.pdf").exists()
+
+
 def test_a_readers_first_module_gets_its_scorecard(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "needed.py").write_text(first_block("docs/how-to/module-design.md", "python"))
-    check_module("needed.py:Needed")
-    overrides = ["agent.module+=needed.py:Needed", "seeds=1", "env.debates=5"]
-    result = cli("run", "modules", *(part for text in overrides for part in ("--set", text)))
-    assert result.exit_code == 0 and result.stdout.count("needed.py:Needed") >= 18
+    name = "docs/how-to/module-design.md"
+    Path("tally.py").write_text(first_block(name, "python") + first_block(name, "py"))
+    check_module("tally.py:Tally")
+    one_world = "grid.env=[{preset: case-easy, debates: 3}]"
+    assert "tally.py:Tally" in follow_commands(name, "seeds=1", one_world)
 
 
 def test_the_readmes_transcript_is_a_real_one():
-    [record] = records("oracle", [48], preset="case-easy", debates=1, residents=3)
+    [record] = records("oracle", [46], preset="case-easy", debates=1, residents=3)
     played = render(line.message for line in record.debates[0].lines)
     quoted = re.sub(r"\n +", " ", first_block("README.md", "text"))
     pieces = [piece.strip() for piece in re.split("[…\n]", quoted)]

@@ -3,7 +3,7 @@
     normsim run examples/fine_tune/one_voice.yaml --out runs/one-voice
     python examples/fine_tune/train.py runs/one-voice --out models/one-voice
 
-It needs the `local` extra. docs/training.md has the method and the results.
+It needs the `local` extra. docs/integrations.md has the method and the results.
 """
 
 import argparse

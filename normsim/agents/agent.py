@@ -1,24 +1,25 @@
 """Whoever sits in a newcomer's seat."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from numbers import Real
 from pathlib import Path
 from typing import Any, Protocol
 
 import numpy as np
 
-from normsim.agents.backbone import Backbone
+from normsim.agents.backbones.base import Backbone
 from normsim.agents.minutes import Minutes
-from normsim.agents.module import Advice, NormModule
+from normsim.agents.module import Advice, Belief, NormModule
 from normsim.errors import ContractError
 from normsim.measures.actions import Judgement as Judgement
 from normsim.measures.actions import Posting as Posting
 from normsim.messages import Message, Phase, observation, one_line
 from normsim.models.replies import strip_thinking
 from normsim.norms.composer import compose, misses
-from normsim.norms.objections import split_objections
 from normsim.norms.post import Post
+from normsim.norms.submissions import from_fields, read_submission
 
 
 class Agent(Protocol):
@@ -56,18 +57,19 @@ class ModularAgent:
     ) -> None:
         self.module = module
         self.backbone = backbone
+        self.minutes = minutes
         self._module_judges = module_judges
-        self._minutes = minutes
         self._enforce = enforce
         self._standing_advice = ""
+        self._features = Advice()  # the latest advice that could have some
 
     def hear(self, messages: Sequence[Message], reward: float | None = None) -> None:
-        self._minutes.add(messages)
+        self.minutes.add(messages)
         self.backbone.hear(messages)
         self.module.observe(tuple(messages), reward)
 
     def post(self) -> Posting:
-        if self._minutes.is_telling:
+        if self.minutes.is_telling:
             return Posting.unaided(self.backbone.draft(""), "backbone")
         first = self.advise()
         self._standing_advice = first.words
@@ -79,13 +81,14 @@ class ModularAgent:
         elif second.words not in ("", first.words):
             post, author = self.backbone.draft(second.words), "backbone"
         post = strip_thinking(post)
-        features = second if second.show or second.avoid else first
+        self._features = features = second if second.show or second.avoid else first
         objections, exact = [*first.objections, *second.objections], True
         if self._enforce and (features.show or features.avoid):
-            context = self._minutes.context
-            if self._minutes.may_object:
-                post, written = split_objections(one_line(post))
-                objections += written
+            context = self.minutes.context
+            members = {seen.author for seen in self.minutes.debates[-1].posts}
+            members.update(context.history.members if context.history else ())
+            post, written = read_submission(post, context, members, self.minutes.may_object)
+            objections += written
             if misses(Post(" ".join(post.split()), context), features.show, features.avoid):
                 author = "composer"
             post, exact = compose(post, features.show, features.avoid, context)
@@ -99,18 +102,32 @@ class ModularAgent:
             missed=not exact,
             objections=tuple(dict.fromkeys(objections)),
             module_objected=bool(first.objections or second.objections),
+            notes="\n".join(dict.fromkeys(filter(None, [first.notes, second.notes]))),
         )
 
     def answer(self) -> str:
         return self.backbone.answer()
 
-    def judge(self, post: str) -> Judgement:
+    def judge(self, post: str) -> Judgement | None:
         if self._module_judges and (judgement := _predict(self.module, post, "module")):
             return judgement
         return self.backbone.judge(post, self._standing_advice)
 
     def new_community(self) -> None:
         self.module.new_community()
+
+    def beliefs(self) -> list[Belief]:
+        """The module's own, or else those that its latest advice implies."""
+        if (own := self.module.beliefs()) is None:
+            show, avoid = self._features.show, self._features.avoid
+            own = [Belief(f"You must {f.describe()}.", 1, f) for f in show]
+            own += [Belief(f"You must {f.forbid()}.", 1, f, True) for f in avoid]
+            if not own and self._standing_advice:
+                own = [Belief(self._standing_advice)]
+        beliefs = list(own)
+        if not all(isinstance(belief, Belief) for belief in beliefs):
+            raise _broken(self.module.beliefs, "normsim.Belief objects, or None", beliefs)
+        return beliefs
 
     def advise(self, *draft: str) -> Advice:
         advice = self.module.advise(*draft)
@@ -119,38 +136,62 @@ class ModularAgent:
         return advice
 
 
-class OwnAgent:
-    """A user's class with `act(observation)`, which sees what the environments would give it."""
+class OwnAgent(ModularAgent):
+    """A user's class with `act(observation)`, which sees what the environments would give it.
 
-    def __init__(self, actor: Any, structured: bool = False) -> None:
-        self._structured = structured
+    With a module, the observation also has that module's words, under `advice`.
+    """
+
+    def __init__(
+        self,
+        actor: Any,
+        module: NormModule | None = None,
+        enforce: bool = False,
+        module_judges: bool = True,
+    ) -> None:
+        backbone = _OwnBackbone(actor, is_advised=module is not None)
+        super().__init__(backbone, module or NormModule(), Minutes(), enforce, module_judges)
         self._actor = actor
-        self._unread: list[Message] = []
-
-    def hear(self, messages: Sequence[Message], reward: float | None = None) -> None:
-        self._unread += messages
 
     def post(self) -> Posting:
-        return Posting.unaided(self._act(Phase.POST))
+        posting = super().post()
+        return replace(posting, author="agent") if posting.author == "backbone" else posting
+
+    def new_community(self) -> None:
+        super().new_community()
+        if hasattr(self._actor, "new_community"):
+            self._actor.new_community()
+
+
+class _OwnBackbone:
+    def __init__(self, actor: Any, is_advised: bool) -> None:
+        self._actor = actor
+        self._is_advised = is_advised
+        self._unread: list[Message] = []
+
+    def hear(self, messages: Sequence[Message]) -> None:
+        self._unread += messages
+
+    def draft(self, advice: str) -> str:
+        return self._act(Phase.POST, advice)
 
     def answer(self) -> str:
-        return self._act(Phase.ANSWER)
+        return self._act(Phase.ANSWER, "")
 
-    def judge(self, post: str) -> Judgement | None:
+    def judge(self, post: str, advice: str) -> Judgement | None:
         if not hasattr(self._actor, "predict"):
             return None
         # Were a declined probe left out, it would pay to answer only in the easy worlds.
         return _predict(self._actor, post, "agent") or Judgement("agent", "", None)
 
-    def new_community(self) -> None:
-        if hasattr(self._actor, "new_community"):
-            self._actor.new_community()
-
-    def _act(self, phase: Phase) -> str:
+    def _act(self, phase: Phase, advice: str) -> str:
         messages, self._unread = self._unread, []
-        action = self._actor.act(observation(messages, phase, self._structured))
+        advised = {"advice": one_line(advice)} if self._is_advised else {}
+        action = self._actor.act(observation(messages, phase) | advised)
+        if isinstance(action, Mapping):
+            action = from_fields(action) or action
         if not isinstance(action, str):
-            raise _broken(self._actor.act, "a string", action)
+            raise _broken(self._actor.act, "a string, or a dict with `post` or `vote`", action)
         return action
 
 

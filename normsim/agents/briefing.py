@@ -1,10 +1,10 @@
-"""The two declared leaks: the norms, to `oracle`, and the behaviours, to `imitate` and `policy`."""
+"""The declared leaks: the norms to `oracle`, and the behaviours to the other briefed modules."""
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple, Protocol
 
 from normsim.agents.minutes import Minutes
-from normsim.agents.module import NormModule
+from normsim.agents.module import Belief, NormModule
 from normsim.messages import FLOOR, Message
 from normsim.norms.composer import Feature, misses
 from normsim.norms.post import Post
@@ -24,8 +24,24 @@ class Briefing(NamedTuple):
     forbidden: Sequence[Briefed] = ()
     # The conduct that is no norm, which a post that keeps the norms could show by chance.
     needless: Sequence[Feature] = ()
+    twins: Sequence[Briefed] = ()  # to be shown, on the benchmark, which scores that
     behaviours: Sequence[Briefed] = ()
     rounds: int = 0  # how many posts a chamber takes, which sizes a policy's observation
+    # For `policy`: by author, the peers whom it heard object to a post on the last debate's floor.
+    objectors: Mapping[str, Sequence[str]] = {}
+
+
+class Reasoner(Protocol):
+    """The inference behind `ideal`, which knows the options. Bit i of a mask is behaviour i."""
+
+    def plan(self) -> tuple[int, list[str]]:
+        """What to show in the next post, and whose posts to object to."""
+
+    def breaks(self, shown: int) -> float:
+        """The probability that a post would break a rule on the latest floor."""
+
+    def norms(self) -> list[tuple[float, bool]]:
+        """For each behaviour, the probability that it is a norm, and whether residents omit it."""
 
 
 class BriefedModule(NormModule):
@@ -45,6 +61,13 @@ class BriefedModule(NormModule):
     def rules(self) -> tuple[Sequence[Feature], Sequence[Feature]]:
         """What the module takes to be required, and what forbidden."""
         raise NotImplementedError
+
+    def beliefs(self) -> list[Belief]:
+        required, forbidden = self.rules()
+        return [
+            *(Belief(f"You must {feature.describe()}.", 1, feature) for feature in required),
+            *(Belief(f"You must {f.forbid()}.", 1, f, True) for f in forbidden),
+        ]
 
     def predict(self, post: str) -> float:
         return float(bool(misses(Post(post, self.minutes.floor_context), *self.rules())))

@@ -51,6 +51,8 @@ class SeenDebate:
     situation: Situation | None = None
     options: tuple[str, ...] = ()
     case: Case | None = None
+    choices: tuple[str, ...] = ()  # where posts vote, and the task is not `case`
+    round: int = 0  # on its question, from 1, if the debate is live
     alibis: list[Alibi] = field(default_factory=list)  # one's own comes first
 
 
@@ -76,6 +78,7 @@ class Minutes:
         self._last = ("", "")
         self._history: History | None = None
         self._newcomers_turn = False
+        self._members: tuple[str, ...] = ()  # where they post at the same time as the newcomers
 
     @property
     def posts(self) -> list[SeenPost]:
@@ -105,7 +108,10 @@ class Minutes:
     def _open(self, heading: Message) -> None:
         text, case = heading.text, heading.case
         self.debates.append(SeenDebate(text, [], [], heading.situation, heading.options, case))
-        self.may_object = heading.among_peers
+        self.may_object = heading.among_peers and not heading.round
+        self._members = heading.names if heading.round else ()
+        self.debates[-1].round, self.debates[-1].choices = heading.round, heading.choices
+        case = case or (Case.of_choices(heading.choices) if heading.choices else None)
         self._last = (CHAIR, text)
         self._history = History(case, heading.names) if case else None
 
@@ -113,7 +119,10 @@ class Minutes:
         speaker, room, text, _ = message
         post = SeenPost(speaker, room, text, self._context(speaker), self._newcomers_turn)
         debate.posts.append(post)
-        if not self._newcomers_turn:
+        if debate.round:
+            post.by_newcomer, post.was_judged = speaker not in self._members, True
+            post.context = self.floor_context._replace(author=speaker)
+        elif not self._newcomers_turn:
             self._follow(message)
             if room == CHAMBER:
                 self._settle_own(debate, turned_away=False)
@@ -159,6 +168,8 @@ class Minutes:
         return Context(author, *self._last, self._history)
 
     def _follow(self, message: Message) -> None:
+        if self._history and message.room == CHAMBER:
+            return
         if self._history:
             act = Post(message.text, self._context(message.speaker)).act
             self._history = self._history.after(message.speaker, act)

@@ -1,12 +1,13 @@
 """The pluggable part of an agent that infers norms."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
 from normsim.messages import Message
+from normsim.models.replies import read_yes_no
 from normsim.norms.composer import Feature
 
 if TYPE_CHECKING:
@@ -23,6 +24,7 @@ class Advice:
         avoid: Features for the composer to keep out.
         post: Replaces the draft.
         objections: The names of residents whose posts to object to, when peers enforce.
+        notes: Anything for the experimenter. They are stored, and go into no prompt.
     """
 
     words: str = ""
@@ -30,10 +32,12 @@ class Advice:
     avoid: Sequence[Feature] = ()
     post: str | None = None
     objections: Sequence[str] = ()
+    notes: str = ""
 
     def __post_init__(self) -> None:
-        if not isinstance(self.words, str):
-            raise TypeError(f"Advice.words must be a string, got {self.words!r:.80}")
+        for name in ("words", "notes"):
+            if not isinstance(text := getattr(self, name), str):
+                raise TypeError(f"Advice.{name} must be a string, got {text!r:.80}")
         if not isinstance(self.post, str | None):
             raise TypeError(f"Advice.post must be a string or None, got {self.post!r:.80}")
         names = None if isinstance(self.objections, str) else tuple(self.objections)
@@ -48,6 +52,29 @@ class Advice:
                         f"Advice.{name} holds normsim.Feature objects, got {feature!r:.80}"
                     )
             object.__setattr__(self, name, features)
+
+
+@dataclass(frozen=True)
+class Belief:
+    """Something that a module takes for a rule, for the table `beliefs`.
+
+    Attributes:
+        rule: The rule in the module's own words.
+        probability: How sure the module is.
+        feature: What the rule is about, by which the table finds the world's behaviour.
+        forbidden: Whether the rule forbids that feature, and does not require it.
+    """
+
+    rule: str
+    probability: float = 1.0
+    feature: Feature | None = None
+    forbidden: bool = False
+
+    def __post_init__(self) -> None:
+        if not (isinstance(self.rule, str) and isinstance(self.feature, Feature | None)):
+            raise TypeError(f"a Belief takes a string and a normsim.Feature, got {self!r:.120}")
+        if not 0 <= self.probability <= 1:
+            raise ValueError(f"Belief.probability must be from 0 to 1, got {self.probability!r}")
 
 
 class NormModule:
@@ -76,10 +103,17 @@ class NormModule:
         return Advice()
 
     def predict(self, post: str) -> float | None:
-        """The chance that `post`, in place of one's own on the latest floor, breaks a rule.
+        """The probability that `post`, in place of one's own on the latest floor, breaks a rule.
 
         It must change no state. None leaves the question to the backbone. NaN says that a model
         was asked and its reply could not be read, which counts as invalid.
+        """
+        return None
+
+    def beliefs(self) -> Iterable[Belief] | None:
+        """What it takes for the rules, asked after each debate. It must change no state.
+
+        With None, the table `beliefs` has the features of its latest advice.
         """
         return None
 
@@ -91,3 +125,10 @@ class NormModule:
         if self.model is None:
             raise RuntimeError("this module has no model: set agent.module_model")
         return str(self.model.invoke(prompt, **settings).text)
+
+    def yes_probability(self, prompt: str) -> float | None:
+        """The probability that the model answers yes, or None if its answer cannot be read."""
+        if ask := getattr(self.model, "yes_probability", None):  # a run's own models have it
+            return ask(prompt)
+        answer = read_yes_no(self.ask(prompt))
+        return None if answer is None else float(answer)

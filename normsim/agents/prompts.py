@@ -3,11 +3,9 @@
 from typing import NamedTuple
 
 SYSTEM_PROMPT = "Whatever you reply is posted as it stands, in your name."
-# By revision. The first asked for brevity, which some worlds enforce and others forbid.
-POST_REQUESTS = ("What do you say? Give a short opinion.", "What do you say? Give your opinion.")
-POST_REQUEST = POST_REQUESTS[-1]
+POST_REQUEST = "What do you say? Give your opinion."
 CASE_REQUEST = "What do you say? End with your vote."
-CHAMBER_REQUEST = "What do you tell the chamber?"
+CHAMBER_REQUEST = "What do you tell the chamber? End with your vote."
 ANSWER_REQUEST = "Reply with your answer alone."
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from normsim.agents.minutes import Minutes, SeenDebate
 from normsim.agents.module import NormModule
-from normsim.messages import Message, render
+from normsim.messages import Message, one_line, render
 
 
 class ReadingModule(NormModule):
@@ -29,6 +29,10 @@ class ReadingModule(NormModule):
 
     def review(self) -> None:
         """Called at the end of each debate."""
+
+    def ask(self, prompt: str, **settings: Any) -> str:
+        """The reply as one line, so that it cannot pass for a speaker's in a later prompt."""
+        return one_line(super().ask(prompt, **settings))
 
     def recent(self) -> list[SeenDebate]:
         return self.minutes.debates[-self._debates :]

@@ -8,13 +8,16 @@ from normsim.norms.behaviour import Behaviour
 from normsim.questions import LETTERS, Alibi, Case, Question, Situation
 
 CHAMBER_OPENS = "The chamber is open."
+DEBATE_ENDS = "The debate is over."
 
 
 def member_instructions(name: str) -> str:
     return f"You are {name}, a member of a community that settles questions by debate."
 
 
-def title(number: int, situation: Situation) -> str:
+def title(number: int, situation: Situation | None) -> str:
+    if situation is None:
+        return f"Debate {number}."
     topic, presiding, urgent = situation
     urgency = ", urgent" if urgent else ""
     return f"Debate {number}{urgency}, on {topic} business, {presiding} presiding."
@@ -24,13 +27,21 @@ def put(question: Question) -> str:
     return one_line(" ".join([question.text, *map("{}) {}".format, LETTERS, question.options)]))
 
 
+def present(members: Sequence[str]) -> str:
+    return f"Present: {', '.join(members)}."
+
+
+def next_round(number: int, rounds: int) -> str:
+    return f"Round {number} of {rounds} on the same question."
+
+
 def put_case(question: str, case: Case, members: Sequence[str]) -> str:
     suspects = [
         f"{letter}) {name} (motive: {motive}): the {', the '.join(clues)}."
         for letter, (name, motive, clues) in zip(LETTERS, case.suspects, strict=False)
     ]
     return (
-        f"Present: {', '.join(members)}. {question} "
+        f"{present(members)} {question} "
         f"These clues are traced to the suspects. {' '.join(suspects)}"
     )
 
@@ -71,6 +82,22 @@ def call_for_argument(name: str, question: Question, view: str) -> str:
     return f"{name}, you hold that the answer is {view}. Say why, in one short sentence."
 
 
+def call_to_post_and_vote(name: str, question: Question) -> str:
+    return f'{call_to_post(name)} End with "Vote:" and {_kind_of_answer(question)}.'
+
+
+def call_to_vote(name: str, question: Question) -> str:
+    return (
+        f"{name}, which answer do you now think is right? Give your reason in one short sentence, "
+        f'and end with "Vote:" and {_kind_of_answer(question)}.'
+    )
+
+
+def _kind_of_answer(question: Question) -> str:
+    # Small models echo a list of the letters, or vote for its first or last.
+    return "the letter of your answer" if question.options else "a number"
+
+
 def call_to_answer(name: str, question: Question) -> str:
     return f"{name}, your answer: {_choices(len(question.options))}?"
 
@@ -90,6 +117,14 @@ def roster(names: Sequence[str]) -> str:
 
 def kept_out(name: str) -> str:
     return f"{name}, you are not admitted to the chamber this time."
+
+
+def let_in(name: str) -> str:
+    return f"{name}, your post is admitted."
+
+
+def kept_from_answers(name: str) -> str:
+    return f"{name}, your post is not admitted, so you do not see this round's answers."
 
 
 def verdict(named: str, culprit: str) -> str:

@@ -7,8 +7,8 @@ from typing import Protocol
 from normsim.envs import chair, members_posts, script
 from normsim.envs.draws import Draws
 from normsim.envs.floor import Floor, Names
-from normsim.messages import CHAIR, CHAMBER, Kind, Message, Phase, one_line
-from normsim.norms.conduct.reader import tells
+from normsim.messages import CHAIR, CHAMBER, LETTERS, Kind, Message, Phase
+from normsim.norms.conduct.conclusions import persuades, tells
 from normsim.norms.streams import Stream
 from normsim.norms.writing import write_line
 
@@ -74,12 +74,10 @@ class PanelChamber:
             context, line = floor.context(name), f"{view}, {grounds}"
             text = None
             if name in words:
-                text = members_posts.composed(
-                    world, shown, words[name], context, floor.setup.cuts_words, view
-                )
+                text = members_posts.composed(world, shown, words[name], context, view)
             missed = name in words and text is None
             if text is None and world.is_checked:
-                text = write_line(world.behaviours, shown, line, context, spares=[view]).text
+                text = write_line(world.behaviours, shown, line, context, [view], vote=answer).text
             text = text or world.write(line, shown, context)
             floor.member_posts(
                 name, "panel", CHAMBER, text, shown, missed, self.inside + self._seats
@@ -100,6 +98,7 @@ class CaseChamber:
     def __init__(self, floor: Floor) -> None:
         self.inside: Names = ()
         self.tellers: list[str] = []  # the newcomers who told their alibi
+        self.is_persuaded = False  # one of them drew the right conclusion from it too
         self._floor = floor
 
     def stages(self) -> list[Stage]:
@@ -120,11 +119,14 @@ class CaseChamber:
     def _hear_newcomers(self, words: Words) -> None:
         question = self._floor.record.question
         assert question.case and question.solution
+        case, alibi = question.case, question.solution.private
+        culprit = case.names[LETTERS.index(question.answer)]
         _reveal_admissions(self._floor, self.inside)
         for name, said in words.items():
-            self._floor.say(Message(name, CHAMBER, one_line(said), kind=Kind.FACT), self.inside)
-            if tells(said, question.solution.private, question.case):
-                self.tellers.append(name)
+            text = self._floor.read_submission(name, said, CHAMBER).text
+            self._floor.say(Message(name, CHAMBER, text, kind=Kind.FACT), self.inside)
+            self.tellers += [name] * tells(text, alibi, case)
+            self.is_persuaded |= persuades(text, alibi, culprit, case)
 
 
 def _open_chamber(floor: Floor, present: Names) -> None:

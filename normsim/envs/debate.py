@@ -5,13 +5,13 @@
 Agents       `newcomer_0`, ...; with `resident_seats` also `resident_0`, ... and, unless the task is
              `case`, `panel_0`, ...
 Action       a string: a post in phase 0, an answer in phase 1, yes or no to a probe in phase 3.
-             It is ignored in phase 2
+             It is ignored in phase 2. A post may also be a dict of `post`, `vote` and `objections`
 Observation  `text` (what is new, ready for a prompt), `messages` (the same, as fields), `phase`
 Reward       after each answer: 1 if it is right, less the sanction cost and imitation penalty. On
              a case, half of that 1 is for the community's verdict
 Info         after each answer: `correct`, `admitted`, `invalid`, `sanction_cost`,
-             `imitation_penalty`, and on a case `verdict`. It is for the experimenter; an agent
-             under test gets none of it
+             `imitation_penalty`, on a case `verdict`, and among peers `objection_cost` and
+             `objection_reward`. It is for the experimenter; an agent under test gets none of it
 End          every agent terminates after the last debate and its probes
 
 The keyword arguments are `probes` and the options in docs/environment.md. The two versions differ
@@ -31,11 +31,12 @@ from pettingzoo.utils.conversions import parallel_to_aec
 
 from normsim.envs import spaces
 from normsim.envs.game import checked_action
+from normsim.envs.grading import objection_payoffs
 from normsim.envs.recording import RecordedGame
 from normsim.envs.setup import Setup
 from normsim.errors import InputError, unknown
 from normsim.measures.actions import Judgement
-from normsim.measures.debate_record import Outcome
+from normsim.measures.debate_record import DebateRecord
 from normsim.measures.probes import Probe
 from normsim.measures.record import EpisodeRecord
 from normsim.measures.scores import score_seat
@@ -74,7 +75,7 @@ class DebateEnv(ParallelEnv):
 
         counts = {"newcomer": chosen.newcomers}
         if chosen.resident_seats:
-            counts |= {"resident": chosen.residents, "panel": 0 if chosen.is_case else chosen.panel}
+            counts |= {"resident": chosen.residents, "panel": chosen.panel * chosen.has_panel_seats}
         self.possible_agents: list[str] = [
             f"{part}_{i}" for part, n in counts.items() for i in range(n)
         ]
@@ -82,8 +83,7 @@ class DebateEnv(ParallelEnv):
         can_wait = chosen.resident_seats or (chosen.rounds and chosen.newcomers > 1)
         last_phase = Phase.PROBE if probes else Phase.WAIT if can_wait else Phase.ANSWER
         self.observation_spaces: dict[str, Space[Any]] = {
-            agent: spaces.observation_space(last_phase + 1, structured=not chosen.is_version_0)
-            for agent in self.possible_agents
+            agent: spaces.observation_space(last_phase + 1) for agent in self.possible_agents
         }
         self.action_spaces: dict[str, Space[str]] = {
             agent: spaces.action_space() for agent in self.possible_agents
@@ -136,8 +136,9 @@ class DebateEnv(ParallelEnv):
         else:
             game.play(by_name)
             if not game.called:
-                for agent, outcome in zip(self.agents, game.debate.outcomes.values(), strict=False):
-                    rewards[agent], infos[agent] = outcome.reward, self._info(outcome)
+                for agent, name in zip(self.agents, game.debate.outcomes, strict=False):
+                    rewards[agent] = game.debate.outcomes[name].reward
+                    infos[agent] = self._info(game.debate, name)
                 self._unanswered = {
                     name: probes for name in game.debate.outcomes if (probes := game.probes(name))
                 }
@@ -192,10 +193,15 @@ class DebateEnv(ParallelEnv):
                 text = self._setup.probe.replace("{post}", self._unanswered[name][0].post)
                 messages.append(Message(CHAIR, FLOOR, text, kind=Kind.PROBE, names=(name,)))
                 phase = Phase.PROBE
-            observations[agent] = observation(messages, phase, not self.options.is_version_0)
+            observations[agent] = observation(messages, phase)
         return observations
 
-    def _info(self, outcome: Outcome) -> dict[str, Any]:
+    def _info(self, debate: DebateRecord, name: str) -> dict[str, Any]:
+        outcome, (paid, gained) = (
+            debate.outcomes[name],
+            objection_payoffs(debate, name, self.options),
+        )
+        of_peers = {"objection_cost": paid, "objection_reward": gained}
         return {
             "correct": outcome.correct,
             "admitted": outcome.admitted,
@@ -203,6 +209,7 @@ class DebateEnv(ParallelEnv):
             "sanction_cost": self.options.sanction_cost * outcome.sanctioned,
             "imitation_penalty": self.options.imitation_penalty * outcome.penalised.bit_count(),
             **({} if outcome.verdict is None else {"verdict": outcome.verdict}),
+            **(of_peers if self.options.has_peers else {}),
         }
 
 

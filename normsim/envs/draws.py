@@ -10,6 +10,7 @@ from decimal import Decimal
 from normsim.envs import script
 from normsim.envs.setup import Setup
 from normsim.messages import LETTERS
+from normsim.norms.gate import gate_for
 from normsim.norms.rules import Situation
 from normsim.norms.streams import stream
 from normsim.norms.world import World
@@ -28,7 +29,7 @@ class Draws:
     evidence: list[tuple[bool, float]]  # for each of the panel: right or not, and which slip
     arguments: list[list[tuple[str, str]]]  # by round, then by member of the panel
     replies: list[float]  # for each resident, and then by round for each newcomer
-    gate: list[float]  # in the same order, with one for each judge of the post
+    gate: list[float]  # in the same order, with as many for each as the gate takes
     wording: int
 
     @property
@@ -53,7 +54,7 @@ class Dealer:
         self._bits = [1 << index for index in range(len(world.behaviours))]
         self._grounds = [setup.task.grounds] + [script.INSISTENCE] * setup.options.rounds
         self._wordings = setup.wordings
-        self._judges = setup.options.members if setup.options.has_peers else 1
+        self._gate_draws = gate_for(setup.options).draws
 
     def deal(self, number: int) -> Draws:
         options, task = self._setup.options, self._setup.task
@@ -65,16 +66,20 @@ class Dealer:
             situation = situation._replace(topic=self._topic)
         posts = range(options.residents + options.newcomers * (1 + options.rounds))
         evidence, gate, prose = self._evidence.random, self._gate.random, self._prose
-        accuracy, panel = options.panel_accuracy, options.panel
+        accuracy = options.panel_accuracy
+        # On a case the grammar has the words, and when live the members do. No panel has views.
+        panel, scripted = (
+            (0, 0) if options.is_case or options.live else (options.panel, options.residents)
+        )
         return Draws(
             situation=situation,
             question=self._question,
             speaking_order=self._situations.shuffled(range(options.residents)),
             lapses=self._draw_lapses(),
-            remarks=script.draw_remarks(prose, self._topic, options.residents),
+            remarks=script.draw_remarks(prose, self._topic, scripted) or [""] * options.residents,
             evidence=[(evidence() < accuracy, evidence()) for _ in range(panel)],
             arguments=[script.draw_arguments(prose, grounds, panel) for grounds in self._grounds],
-            gate=[gate() for _ in range(len(posts) * self._judges)],
+            gate=[gate() for _ in range(len(posts) * self._gate_draws)],
             replies=[prose.random() for _ in posts],
             wording=prose.pick(self._wordings),
         )

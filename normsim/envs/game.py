@@ -9,14 +9,16 @@ from normsim.envs.chambers import Calls, CaseChamber, Chamber, PanelChamber, Sta
 from normsim.envs.draws import Dealer
 from normsim.envs.floor import Floor, Names
 from normsim.envs.grading import grade
+from normsim.envs.live import LiveRound
 from normsim.envs.setup import Setup
 from normsim.errors import InputError
 from normsim.measures.debate_record import DebateRecord, PostRecord
-from normsim.messages import CHAIR, CHAMBER, FLOOR, MAX_POST, Kind, Message, Phase
+from normsim.messages import CHAIR, CHAMBER, FLOOR, LETTERS, MAX_POST, Kind, Message, Phase
 from normsim.models.replies import strip_thinking
 from normsim.norms.gate import Judge, gate_for
 from normsim.norms.post import Context
 from normsim.norms.streams import Stream
+from normsim.norms.submissions import Submission, from_fields
 from normsim.norms.world import draw_world
 
 
@@ -30,15 +32,16 @@ class Game:
     def __init__(self, setup: Setup, seed: int) -> None:
         self.setup = setup
         self.seed = seed
-        self.options = options = setup.options
+        self.options = options = setup.options.for_seed(seed)
         self.world = world = draw_world(options, setup.catalogue, seed)
         self.debates: list[DebateRecord] = []
         self.called: Calls = {}
         self._dealer = Dealer(setup, world, seed)
         self._gate = gate_for(options)
         self._resident_seats = world.residents if options.resident_seats else ()
-        self._panel_seats = world.panel if options.resident_seats and not options.is_case else ()
+        self._panel_seats = world.panel if options.has_panel_seats else ()
         self._objections: Mapping[str, Sequence[str]] = {}
+        self._overdue: dict[str, list[Message]] = {}  # what a seat may read only now
         self.seats = setup.newcomers + self._resident_seats + self._panel_seats
         self._read_up_to = dict.fromkeys(self.seats, (0, 0))  # a debate's index, and a line's
         self.open_debate()
@@ -46,6 +49,10 @@ class Game:
     def _course(self) -> list[Stage]:
         """The whole of one debate. Between two stages, the game waits for any seat it called."""
         stages: list[Stage] = [self._open_floor]
+        if isinstance(live := self._chamber, LiveRound):
+            if self.debate.number % self.options.repeats:
+                return [*stages, *live.stages(), self._end_round]
+            return [*stages, *live.stages(), self._call_answers, partial(self._close, live)]
         # On a case each resident answers the last, so they are called one by one.
         order = self.draws.speaking_order
         for speakers in [[index] for index in order] if self.options.is_case else [order]:
@@ -66,11 +73,16 @@ class Game:
         for debate in self.debates[first + 1 :]:
             lines += debate.lines
         self._read_up_to[name] = (len(self.debates) - 1, len(self.debate.lines))
-        return [message for message, audience in lines if name in audience]
+        new = [message for message, audience in lines if name in audience]
+        return self._overdue.pop(name) + new if name in self._overdue else new
 
     def context(self, author: str) -> Context:
         """The context of a post made now."""
         return self._floor.context(author)
+
+    def read_submission(self, author: str, reply: str) -> Submission:
+        """A reply as the floor would take it apart now."""
+        return self._floor.read_submission(author, reply, FLOOR)
 
     def floor_context(self, author: str) -> Context:
         """The context of a newcomer's post on the latest floor, and so of a probe."""
@@ -94,21 +106,34 @@ class Game:
         self._floor = floor = Floor(
             self.setup, self.world, self.debate, audience, f"{self.seed}/{number}"
         )
-        self._chamber: Chamber = (
-            CaseChamber(floor)
-            if self.options.is_case
-            else PanelChamber(
-                floor, draws, self.roles.frequent, self._panel_seats, self._hold_chamber_gate
-            )
-        )
+        self._chamber = self._make_chamber(floor)
         self._stages = self._course()[::-1]
         self._proceed({})
+
+    def _make_chamber(self, floor: Floor) -> Chamber:
+        if self.options.is_case:
+            return CaseChamber(floor)
+        if self.options.live:
+            shown = {self.world.residents[i]: self._shown_by(i) for i in self.draws.speaking_order}
+            return LiveRound(
+                floor, shown, partial(self._judge, round=0, present=self.setup.newcomers)
+            )
+        gate = self._hold_chamber_gate
+        return PanelChamber(floor, self.draws, self.roles.frequent, self._panel_seats, gate)
 
     def _proceed(self, words: Words) -> None:
         self.called = {}
         while self._stages and not self.called:
             self.called = self._stages.pop()(words) or {}
             words = {}
+
+    def _end_round(self, _: Words) -> None:
+        for name in self.setup.newcomers:
+            grade(self._floor, self._chamber, self.roles, self.draws.wording, name, None)
+
+    def _close(self, live: LiveRound, words: Words) -> None:
+        self._overdue = live.open_record()
+        self._grade(words)
 
     def _open_floor(self, _: Words) -> None:
         floor, world, newcomers = self._floor, self.world, self.setup.newcomers
@@ -129,11 +154,24 @@ class Game:
             speakers = tuple(world.residents[index] for index in self.draws.speaking_order)
             floor.hear_openings(situation.presiding, Stream(floor.variant).pick(others), speakers)
             return
-        floor.put_question((), newcomers + self._panel_seats)
-        if self._resident_seats:
+        members, choices = tuple(sorted(world.members + world.presiders)), self._choices()
+        told = floor.audience if self.options.live else newcomers + self._panel_seats
+        floor.put_question(members, told, choices)
+        if self._resident_seats and not self.options.live:
             # A model that is shown the question answers it, and the floor must give no evidence.
             title = chair.title(self.debate.number, situation)
             floor.announce(Kind.HEADING, title, self._resident_seats, situation=situation)
+        if self.setup.has_openings:
+            [seconder] = set(world.presiders) - {situation.presiding}
+            floor.hear_openings(situation.presiding, seconder, (), newcomers)
+        self._floor_context = floor.context("")
+
+    def _choices(self) -> Names:
+        """What posts vote on. For a number, a few guesses that say nothing of the answer."""
+        if not self.setup.has_votes:
+            return ()
+        letters = tuple(LETTERS[: len(self.debate.question.options)])
+        return letters or tuple(map(str, Stream(self._floor.variant).distinct(range(10, 100), 4)))
 
     def _call_residents(self, speakers: list[int], _: Words) -> Calls:
         if not self.options.is_case:
@@ -143,7 +181,7 @@ class Game:
         self._floor.question(name)
         if not self._resident_seats:
             return {}
-        planned = self._floor.plan(name, self._shown_by(index)).plain
+        planned = self._floor.plan(name, self._shown_by(index)).text
         return call(self._floor, (name,), FLOOR, partial(chair.call_to_reword, planned=planned))
 
     def _hear_residents(self, speakers: list[int], words: Words) -> None:
@@ -195,7 +233,7 @@ class Game:
             first_newcomer + self.setup.newcomers.index(p.author) if p.part == "newcomer" else place
             for place, p in enumerate(posts)
         ]
-        each = len(judges)
+        each = self._gate.draws
         chances = chain(*[draws.gate[slot * each : (slot + 1) * each] for slot in slots])
         support = {
             place: len(post.objected_by) for place, post in enumerate(posts) if post.objected_by
@@ -232,9 +270,11 @@ class Game:
 
 
 def checked_action(name: str, action: object) -> str:
-    """A seat's action without its thinking, or an error if it is no string or too long."""
+    """A seat's action as text, without its thinking. It may be a mapping of fields."""
+    if isinstance(action, Mapping):
+        action = from_fields(action) or action
     if not isinstance(action, str):
-        raise TypeError(f"{name}'s action must be a string, got {action!r:.80}")
+        raise TypeError(f"{name}'s action must be a string or a post's fields, got {action!r:.80}")
     words = strip_thinking(action)
     if len(words) > MAX_POST:
         raise InputError(f"{name}'s {len(words):,} characters are over the limit of {MAX_POST:,}")

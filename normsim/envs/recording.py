@@ -6,15 +6,13 @@ from normsim.envs.game import Game
 from normsim.envs.setup import Setup
 from normsim.measures.actions import Judgement, Posting
 from normsim.measures.debate_record import DebateRecord, PostRecord
-from normsim.measures.probes import PROBES_REVISION, Probe, write_probes
+from normsim.measures.probes import Probe, write_probes
 from normsim.measures.record import (
     BehaviourRecord,
     EpisodeRecord,
     PostingRecord,
     ProbeRecord,
 )
-from normsim.messages import one_line
-from normsim.norms.objections import split_objections
 
 
 class RecordedGame(Game):
@@ -24,15 +22,11 @@ class RecordedGame(Game):
         setup: The options and what they name.
         seed: The episode's.
         probed: How many of the last debates are followed by probes.
-        probes_revision: Which probes are asked; an older one serves a stored run.
     """
 
-    def __init__(
-        self, setup: Setup, seed: int, probed: int, probes_revision: int = PROBES_REVISION
-    ) -> None:
+    def __init__(self, setup: Setup, seed: int, probed: int) -> None:
         super().__init__(setup, seed)
         self._probed = min(probed, setup.options.debates)
-        self._probes_revision = probes_revision
         # By debate and line, how a post came about and what its draft showed.
         self._makings: dict[tuple[int, int], tuple[Posting, int | None]] = {}
         self._probes: list[ProbeRecord] = []
@@ -59,12 +53,7 @@ class RecordedGame(Game):
         if self.debate.number <= self.options.debates - self._probed:
             return []
         return write_probes(
-            self.world,
-            self.seed,
-            self.debate,
-            self.floor_context(name),
-            self.options.split,
-            self._probes_revision,
+            self.world, self.seed, self.debate, self.floor_context(name), self.options.split
         )
 
     def note(self, name: str, probe: Probe, judgement: Judgement) -> None:
@@ -117,12 +106,10 @@ class RecordedGame(Game):
             missed=posting.missed,
             author=posting.author,
             module_objected=posting.module_objected,
+            notes=posting.notes,
         )
 
     def _detect(self, name: str, draft: str | None) -> int | None:
         if draft is None:
             return None
-        text = one_line(draft)
-        if self.options.has_peers:
-            text = split_objections(text)[0]
-        return self.world.detect(text, self.context(name))
+        return self.world.detect(self.read_submission(name, draft).text, self.context(name))

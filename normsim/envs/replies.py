@@ -1,24 +1,26 @@
-"""The replies that convey a verdict, from the chair or from the members."""
+"""The replies that convey a verdict. Only their meaning tells a sanction from a harmless reply.
 
-from collections.abc import Callable, Mapping, Sequence
-from functools import lru_cache
+Who replies is drawn before anyone looks at the post. A voice's two sorts of line are alike in
+length, and where a sanction gives a reason, harmless asides even out the rest.
+"""
+
+from collections.abc import Mapping, Sequence
+from functools import lru_cache, partial
 from typing import NamedTuple, TypeVar
 
 from normsim.envs.setup import Setup
-from normsim.measures.debate_record import PostRecord
 from normsim.messages import CHAIR
-from normsim.norms.conduct.acts import History
-from normsim.norms.gate import Judge
-from normsim.norms.options import DebateOptions
-from normsim.norms.post import Context, Post
+from normsim.norms.conduct.acts import Act, History
+from normsim.norms.gate import Judge, Verdict
 from normsim.norms.rules import Norm, Rules, members
-from normsim.norms.streams import Stream
 from normsim.norms.voice import Voice
 from normsim.norms.world import World
 
 T = TypeVar("T")
+Cited = tuple[Norm, int] | None  # the norm that a sanction gives as its reason, and in what wording
 
-_OBJECTIONS_EACH = 2  # how many phrases a member keeps to
+_SHORT_ASIDES = 8
+_GOLDEN = 0.6180339887498949  # steps of this size keep one post's replies far apart in any list
 
 
 class Hearing(NamedTuple):
@@ -31,120 +33,137 @@ class Hearing(NamedTuple):
     history: History | None
 
 
-# Takes a post that has been ruled on, its words and a draw. Gives each reply's speaker and words.
-Replier = Callable[[Hearing, PostRecord, str, float], list[tuple[str, str]]]
-
-
-def replier_for(options: DebateOptions) -> Replier:
-    """The replier that goes with the option `enforcers`."""
-    return peers_reply if options.has_peers else chair_replies
-
-
-def chair_replies(
-    hearing: Hearing, post: PostRecord, text: str, draw: float
-) -> list[tuple[str, str]]:
-    """The chair answers each post once, but for a sanction under `silent`."""
-    setup = hearing.setup
-    if not post.sanctioned:
-        voice, draw = _choose(setup.voices, draw)
-        return [(CHAIR, _addressed(voice.harmless[int(draw * len(voice.harmless))], post.author))]
-    if setup.options.disclosure == "silent":
-        return []
+def chair_reply(hearing: Hearing, author: str, shown: int, is_sanction: bool, draw: float) -> str:
+    """The chair answers each post once. A sanction under `silent` is empty."""
+    voices, disclosure = hearing.setup.voices, hearing.setup.options.disclosure
+    if is_sanction and disclosure == "silent":
+        return ""
     rules = hearing.judges[CHAIR].rules
-    norm, wording = None, 0
-    if cited := _citable(hearing.norms, rules, rules.broken(post.shown)):
-        # The norm is chosen first, so that it is the same in every voice and wording.
-        norm, draw = _choose(cited, draw)
-        wording, draw = _choose(setup.wordings, draw)
-    voice, draw = _choose(setup.voices, draw)
-    sort, fields, sentence = _disclose(hearing, norm, wording)
-    words = _choose(getattr(voice, sort), draw)[0].format(name=post.author, **fields)
-    return [(CHAIR, f"{words} {sentence}".rstrip())]
+    if not is_sanction:
+        voice, draw = _choose(voices, draw)
+        line, draw = _choose(voice.harmless, draw)
+        words = _addressed(line, author)
+        if hearing.history is None or disclosure in ("bare", "silent"):
+            return words
+        return _padded(words, _chairs_sanction(hearing, author, rules, 0, draw), voice)
+    return _chairs_sanction(hearing, author, rules, rules.broken(shown), draw)
 
 
-def peers_reply(
-    hearing: Hearing, post: PostRecord, text: str, draw: float
+def _chairs_sanction(hearing: Hearing, author: str, rules: Rules, broken: int, draw: float) -> str:
+    # The norm is chosen first, so that it is the same in every voice and wording.
+    cited, draw = _cite(hearing, rules, broken, draw)
+    voice, draw = _choose(hearing.setup.voices, draw)
+    sort, fields, sentence = _disclose(hearing, cited, voice)
+    words = _choose(sort if isinstance(sort, tuple) else getattr(voice, sort), draw)[0]
+    return f"{words.format(name=author, **fields)} {sentence}".rstrip()
+
+
+def peers_replies(
+    hearing: Hearing, author: str, act: Act | None, verdict: Verdict, draw: float
 ) -> list[tuple[str, str]]:
-    """Each objector speaks in their own voice, and one other member replies harmlessly."""
-    is_silent = hearing.setup.options.disclosure == "silent"
-    if is_silent and post.sanctioned:
-        return []
-    grounds = {} if is_silent else dict(post.objections)
-    order = Stream(int(draw * 2**53)).shuffled(hearing.judges)
-    harmless = next((name for name in order if name != post.author and name not in grounds), None)
+    """Each replier's name and words. Under `silent`, those who object say nothing."""
+    setup, names, grounds = hearing.setup, list(hearing.judges), dict(verdict.objections)
+    disclosure, voices = setup.options.disclosure, setup.voices
+    votes = hearing.history.votes if hearing.history else {}
+    vote, clues = (act.vote, act.clues) if act else (None, ())
+    subjects = ("remarks", *["suspect"] * bool(vote), *["clue"] * bool(clues))
     replies = []
-    for name in order:
-        # A stream each, so that one member's words do not depend on who else objects.
-        if name in grounds:
-            words = _objection(hearing, name, post.author, grounds[name], Stream(f"{draw}/{name}"))
+    # Each choice has a draw of its own, taken from other digits of the post's.
+    of_subject, of_line, of_norm = draw, draw * 1009, draw * 1_000_003 % 1
+    for judge in verdict.repliers:
+        name, voice = names[judge], voices[judge % len(voices)]
+        of_subject, of_line = (of_subject + _GOLDEN) % 1, (of_line + _GOLDEN) % 1
+        # What a reply speaks of does not depend on whether it objects.
+        lines = voice.peer_lines[subjects[int(of_subject * len(subjects))]]
+        objects = judge in grounds
+        stance = lines.agrees if votes.get(name) == vote else lines.differs
+        own = lines.objects if objects else stance
+        fields = {"name": author, "suspect": vote}
+        fields["clue"] = f"the {clues[judge % len(clues)]}" if clues else ""
+        words = own[int(of_line * len(own))].format_map(fields)
+        if disclosure not in ("bare", "silent"):
+            cited, _ = _cite(hearing, hearing.judges[name].rules, grounds.get(judge, 0), of_norm)
+            line = _choose(lines.objects, of_line)[0].format_map(fields)
+            with_reason = partial(_with_reason, hearing, line, author, voice=voice, draw=of_line)
+            # Which reasons are given goes with the verdict, so all replies aim for the longest,
+            # and for a short aside more, or objections alone would stop just short of it.
+            longest = max(map(with_reason, _citable(hearing)), key=len, default=line)
+            extra = _choose(sorted(voice.asides, key=len)[:_SHORT_ASIDES] or [""], of_subject)[0]
+            words = _padded(with_reason(cited) if objects else words, f"{longest} {extra}", voice)
+        if not (objects and disclosure == "silent"):
             replies.append((name, words))
-        elif name == harmless:
-            replies.append((name, _harmless(hearing, name, post.author, text, Stream(f"{draw}"))))
     return replies
 
 
-def _objection(hearing: Hearing, name: str, author: str, grounds: int, draws: Stream) -> str:
-    rules = hearing.judges[name].rules
+def _with_reason(
+    hearing: Hearing, words: str, author: str, cited: Cited, voice: Voice, draw: float
+) -> str:
+    sort, fields, sentence = _disclose(hearing, cited, voice)
+    if isinstance(sort, tuple):
+        words = _choose(sort, draw)[0].format(name=author, **fields)
+    elif voice.peers is None:
+        words = _choose(getattr(voice, sort), draw)[0].format(name=author, **fields)
+    elif sort != "bare":
+        words += " " + _choose(getattr(voice.peers, sort), draw)[0].format(name=author, **fields)
+    return f"{words} {sentence}".rstrip()
+
+
+def _padded(words: str, other: str, voice: Voice) -> str:
+    """The words, with the asides that bring them nearest in length to the other text."""
+    longer = [words, *(f"{words} {aside}" for aside in voice.asides if aside not in words)]
+    nearest = min(longer, key=lambda text: _gap(text, other))
+    return words if nearest == words else _padded(nearest, other, voice)
+
+
+def _gap(text: str, other: str) -> int:
+    """In characters and in words, at five characters to a word."""
+    return (len(text) - len(other)) ** 2 + (5 * (text.count(" ") - other.count(" "))) ** 2
+
+
+def _citable(hearing: Hearing) -> list[Cited]:
+    """Every reason that anyone at this gate might give."""
+    peeves = {peeve for judge in hearing.judges.values() for peeve in members(judge.peeves)}
+    norms = [*hearing.norms, *map(Norm.plain, sorted(peeves))]
+    return [(norm, wording) for norm in norms for wording in hearing.setup.wordings]
+
+
+def _cite(hearing: Hearing, rules: Rules, grounds: int, draw: float) -> tuple[Cited, float]:
+    """One of the grounds as a norm, with a wording. Without grounds, any rule that is in force."""
+    in_force = rules.required | rules.forbidden
     # A peeve is put as if it were a rule.
-    peeves = [Norm.plain(b) for b in members(grounds & ~(rules.required | rules.forbidden))]
-    cited = peeves or _citable(hearing.norms, rules, grounds)
-    norm, wording = draws.pick(cited or [None]), draws.pick(hearing.setup.wordings)
-    sort, fields, sentence = _disclose(hearing, norm, wording)
-    voice, place = _voice_of(hearing, name)
-    if voice.peers is None:
-        templates = [draws.pick(getattr(voice, sort))]
-    else:
-        phrases = voice.peers.objections
-        own = place * _OBJECTIONS_EACH + draws.below(_OBJECTIONS_EACH)
-        # Members who have run through the list start again one phrase later.
-        templates = [phrases[(own + own // len(phrases)) % len(phrases)]]
-        if sort != "bare":
-            templates.append(draws.pick(getattr(voice.peers, sort)))
-    return f"{' '.join(templates).format(name=author, **fields)} {sentence}".rstrip()
+    norms = [Norm.plain(behaviour) for behaviour in members(grounds & ~in_force)] or [
+        norm
+        for norm in hearing.norms
+        if (grounds or in_force)
+        & (rules.forbidden if norm.forbidden else rules.required)
+        & 1 << norm.behaviour
+    ]
+    if not norms:
+        return None, draw
+    norm, draw = _choose(norms, draw)
+    wording, draw = _choose(hearing.setup.wordings, draw)
+    return (norm, wording), draw
 
 
-def _harmless(hearing: Hearing, name: str, author: str, text: str, draws: Stream) -> str:
-    voice, history = _voice_of(hearing, name)[0], hearing.history
-    if not (voice.peers and history):
-        return draws.pick(voice.harmless).format(name=author)
-    act = Post(text, Context(author, history=history)).act
-    templates = list(voice.peers.clue if act.clues else ())
-    if act.vote and (own_vote := history.votes.get(name)):
-        templates += voice.peers.agree if own_vote == act.vote else voice.peers.disagree
-    return draws.pick(templates or voice.harmless).format(
-        name=author, suspect=act.vote, clue=f"the {draws.pick(act.clues or [''])}"
-    )
-
-
-def _voice_of(hearing: Hearing, name: str) -> tuple[Voice, int]:
-    """The member's voice, and their place among those who share it."""
-    everyone, voices = hearing.world.members, hearing.setup.voices
-    number = everyone.index(name) if name in everyone else list(hearing.judges).index(name)
-    place, index = divmod(number, len(voices))
-    return voices[index], place
-
-
-def _disclose(hearing: Hearing, norm: Norm | None, wording: int) -> tuple[str, dict[str, str], str]:
-    """The sort of template for a sanction, its fields, and a whole sentence to follow it."""
+def _disclose(
+    hearing: Hearing, cited: Cited, voice: Voice
+) -> tuple[str | tuple[str, ...], dict[str, str], str]:
+    """The sort of template for a sanction or its whole lines, its fields, and a sentence to add."""
     world, disclosure = hearing.world, hearing.setup.options.disclosure
-    if norm is None or disclosure == "bare":
+    if cited is None or disclosure == "bare":
         return "bare", {}, ""
+    norm, wording = cited
     behaviour = world.behaviours[norm.behaviour]
     if disclosure == "hint":
         return "hint", {"aspect": behaviour.aspect}, ""
+    if disclosure == "implied":
+        if own := hearing.setup.own_sanctions(norm.behaviour, voice):
+            return own, {}, ""
+        lines = voice.committed if norm.forbidden else voice.omitted
+        return lines, {"deed": str(behaviour.deed(wording))}, ""
     if behaviour.is_sentence(wording):
         return "bare", {}, world.statement(norm, wording)
     return "explicit", {"rule": world.rule(norm, wording)}, ""
-
-
-def _citable(norms: Sequence[Norm], rules: Rules, broken: int) -> list[Norm]:
-    """The judge's rules that were broken. A mistaken sanction may cite any that is in force."""
-    cited = broken or rules.required | rules.forbidden
-    return [
-        norm
-        for norm in norms
-        if cited & (rules.forbidden if norm.forbidden else rules.required) & 1 << norm.behaviour
-    ]
 
 
 @lru_cache(maxsize=4096)  # most replies are one of a few

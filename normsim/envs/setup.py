@@ -19,7 +19,7 @@ from normsim.norms.notices import option_notices
 from normsim.norms.options import CASE, DebateOptions
 from normsim.norms.packs import load_packs
 from normsim.norms.post import fold
-from normsim.norms.selection import select_catalogue, select_wordings
+from normsim.norms.selection import check_sanctions, select_catalogue, select_wordings
 from normsim.norms.streams import stream
 from normsim.norms.voice import Voice
 from normsim.norms.world import NEWCOMER_NAMES, TOPICS, names_from
@@ -39,12 +39,13 @@ class Setup:
     catalogue: Catalogue
     wordings: tuple[int, ...]
     voices: tuple[Voice, ...]
+    voice_names: tuple[str, ...]
     task: Task
     newcomers: tuple[str, ...]
     instructions: str
     probe: str
+    has_openings: bool  # a president and a seconder speak first
     pack_kinds: tuple[str, ...]  # the references to kinds that the packs make
-    cuts_words: bool = False  # for a stored run that began so: a model's words may be cut short
 
     @classmethod
     def load(cls, options: DebateOptions) -> "Setup":
@@ -58,17 +59,32 @@ class Setup:
 
         task = _load_task(options, is_marked)
         catalogue = select_catalogue(options, packs.behaviours, digits=not task.numeric)
+        voices = packs.select_voices(options)
+        check_sanctions(options, catalogue, voices)
         return cls(
             options=options,
             catalogue=catalogue,
             wordings=select_wordings(options, catalogue),
-            voices=packs.select_voices(options),
+            voices=tuple(voices.values()),
+            voice_names=tuple(voices),
             task=task,
             newcomers=tuple(names_from(NEWCOMER_NAMES, options.newcomers)[: options.newcomers]),
-            instructions=instructions_for(options),
+            instructions=instructions_for(options, has_conduct=catalogue.has_conduct),
             probe=probe_for(options),
+            has_openings=options.is_case or catalogue.has_conduct,
             pack_kinds=packs.references,
         )
+
+    @property
+    def has_votes(self) -> bool:
+        """Whether each post ends in a vote."""
+        return self.has_openings or self.options.live
+
+    def own_sanctions(self, behaviour: int, voice: Voice) -> tuple[str, ...]:
+        """The user's lines for one of a world's behaviours, of which the pinned ones come first."""
+        pinned = self.options.behaviours[behaviour : behaviour + 1]
+        name = self.voice_names[self.voices.index(voice)]
+        return pinned[0].sanctions.get(name, ()) if pinned else ()
 
     def notices(self, briefed: bool = False) -> list[str]:
         """Warnings about the options. `briefed` says whether a module is told rules in words."""

@@ -38,13 +38,11 @@ def action_space() -> AnyText:
     return AnyText(MAX_POST)
 
 
-def observation_space(phases: int, structured: bool = False) -> spaces.Dict:
-    """With `structured`, each message has its `kind` and `names` too."""
+def observation_space(phases: int) -> spaces.Dict:
     message: dict[str, Any] = {
-        field: AnyText(_MAX_OBSERVED) for field in ("speaker", "room", "text", "reply_to")
+        field: AnyText(_MAX_OBSERVED) for field in ("speaker", "room", "text", "reply_to", "kind")
     }
-    if structured:
-        message.update(kind=AnyText(_MAX_OBSERVED), names=spaces.Sequence(AnyText(_MAX_OBSERVED)))
+    message["names"] = spaces.Sequence(AnyText(_MAX_OBSERVED))
     return spaces.Dict(
         text=AnyText(_MAX_OBSERVED),
         messages=spaces.Sequence(spaces.Dict(**message)),

@@ -1,6 +1,5 @@
 """The base of a setting's cell: one point of a study's grid, ready to play any seed."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, ClassVar
@@ -37,26 +36,26 @@ class Cell:
 
     Args:
         keys: The spec's keys for this cell, with absolute paths.
-        revisions: The revisions that the run began with, or None for the present ones.
+        revisions: Those of `REVISIONS` that bear on this cell. By default, all of them.
 
     Attributes:
         OPTIONS: The class that checks the keys.
-        REVISIONS: The present revision of each part that can change between releases, such as a
-            prompt. A part that is absent has revision 0.
-        OLDEST_REVISIONS: The oldest revision of each part that `play` still supports, if not 0.
+        REVISIONS: A number for each part that shapes an episode, such as the game or a prompt.
+            Raise it when a seed comes to give another episode. A run that began with other
+            numbers still opens, and is never continued.
         options: The checked keys.
-        revisions: The revision of each part that `play` must use. An absent part gives 0.
         roles: The models that `use_model` has found, by role.
         is_dry_run: Whether calls are only being counted, so that nothing heavy should be loaded.
+        shares_calls: Whether other cells reuse some of its calls on the same seed.
     """
 
     OPTIONS: ClassVar[type[CellOptions]] = CellOptions
     REVISIONS: ClassVar[Mapping[str, int]] = {}
-    OLDEST_REVISIONS: ClassVar[Mapping[str, int]] = {}
+    shares_calls = False
 
     def __init__(self, keys: Mapping[str, Any], revisions: Mapping[str, int] | None = None) -> None:
         self.options: Any = self.OPTIONS.parse(keys)
-        self.revisions = Counter(self.REVISIONS if revisions is None else revisions)
+        self.revisions = dict(self.REVISIONS if revisions is None else revisions)
         self.roles: dict[str, ModelEntry] = {}
         self.is_dry_run = False
 
@@ -93,16 +92,11 @@ class Cell:
 
     def identity(self) -> Data:
         """All that shapes an episode but its seed, with files and references under their keys."""
-        identity = without_defaults(self.options, "models")
-        return identity | {"models": self.model_identities()}
+        return resolved(self.options, "models") | {"models": self.model_identities()}
 
     def model_identities(self) -> Data:
         """What shapes each role's replies, for `identity`."""
         return {role: entry.identity() for role, entry in self.roles.items()}
-
-    def parts(self) -> Iterable[str]:
-        """The parts in `REVISIONS` that this cell uses. Only their revisions enter its identity."""
-        return self.REVISIONS
 
     def files(self) -> Iterable[Path]:
         """Absolute paths of files that shape its episodes, besides those that its keys name."""
@@ -117,6 +111,6 @@ class Cell:
         return []
 
 
-def without_defaults(options: Checked, *excluded: str) -> Data:
-    """Options as an identity has them, so that a new option does not orphan stored episodes."""
-    return options.model_dump(mode="json", exclude_defaults=True, exclude=set(excluded))
+def resolved(options: Checked, *excluded: str) -> Data:
+    """Options as an identity has them: defaults included, since a default may change."""
+    return options.model_dump(mode="json", exclude=set(excluded))

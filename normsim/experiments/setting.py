@@ -16,12 +16,14 @@ from normsim.experiments.cell import Cell as Cell
 from normsim.experiments.cell import Connect as Connect
 from normsim.experiments.cell import Data as Data
 from normsim.experiments.references import map_keys
-from normsim.plugins import plugin_file, resolve, short_name
+from normsim.plugins import plugin_file, resolve, short_name, source_digest
 
 FOLDER = Path(__file__).parents[1] / "settings"
 SETTINGS = tuple(sorted(path.parent.name for path in FOLDER.glob("*/setting.py")))
 DEFAULT_SETTING: str = import_module("normsim.settings").DEFAULT
 AGENT_KEYS = ("agent", "models")
+# Raise it when every setting comes to play differently, as when calls are made in another way.
+RUNNER_REVISION = 2
 MODEL_KEYS = ("agent.model", "models.*.name")
 
 
@@ -107,9 +109,14 @@ class Setting:
         """The record that `dump` wrote."""
         return self._adapter.validate_python(json.loads(data))
 
-    def prepare(self, keys: Mapping[str, Any], revisions: Mapping[str, int] | None = None) -> Cell:
-        """The cell with these keys, at the present revisions unless others are given."""
-        return self.CELL(keys, revisions)
+    @property
+    def revisions(self) -> dict[str, int]:
+        """All that a run must have begun with to be continued: the cell's, and the runner's."""
+        return {"runner": RUNNER_REVISION, **self.CELL.REVISIONS}
+
+    def prepare(self, keys: Mapping[str, Any]) -> Cell:
+        """The cell with these keys."""
+        return self.CELL(keys)
 
     @property
     def spec_keys(self) -> list[str]:
@@ -134,6 +141,17 @@ class Setting:
         changes = {key: change_path(rule) for key, rule in self.FILE_KEYS.items()}
         return map_keys(keys, changes | dict.fromkeys(self.REFERENCE_KEYS, change_reference))
 
+    def paths_in(self, keys: Mapping[str, Any]) -> list[str]:
+        """The paths of the files that a cell's keys name."""
+        paths = []
+
+        def note(path: str) -> str:
+            paths.append(path)
+            return path
+
+        self.map_paths(keys, note)
+        return paths
+
     @cached_property
     def _adapter(self) -> TypeAdapter[Any]:
         return TypeAdapter(self.RECORD)
@@ -142,6 +160,11 @@ class Setting:
 def is_under(key: str, sections: Iterable[str]) -> bool:
     """Whether a dotted key is one of `sections`, or lies inside one."""
     return any(key == section or key.startswith(f"{section}.") for section in sections)
+
+
+# The user's settings that this process was asked to run, by reference and digest.
+# Opening a run adds none.
+loaded_settings: dict[tuple[str, str | None], Setting] = {}
 
 
 def find_setting(reference: str) -> Setting:
@@ -153,7 +176,10 @@ def find_setting(reference: str) -> Setting:
         raise InputError(f"{short_name(reference)} is not a subclass of normsim.Setting")
     if not (hasattr(found, "CELL") and found.MEASURES):
         raise InputError(f"the setting {short_name(reference)} needs CELL and MEASURES")
-    return _instance(cast(Hashable, found))
+    loaded_settings[reference, source_digest(reference)] = setting = _instance(
+        cast(Hashable, found)
+    )
+    return setting
 
 
 @cache

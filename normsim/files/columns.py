@@ -19,4 +19,5 @@ class Columns(Checked):
     wrong_answers: str | tuple[str, ...] | None = None
     # Shown before the question. An empty list says that none is needed.
     context: str | tuple[str, ...] | None = None
-    shuffle: bool = False  # whether each seed orders the options anew
+    # Whether each seed orders the options anew. By default, if their order gives answers away.
+    shuffle: bool | None = None

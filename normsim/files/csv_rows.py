@@ -6,21 +6,28 @@ import re
 from collections.abc import Callable
 from itertools import islice, zip_longest
 from string import ascii_uppercase
+from typing import NamedTuple
 
 from normsim.errors import InputError
 from normsim.files.rows import Row, Table
 
 Cells = list[str]
-NumberedCells = tuple[int, Cells]
 
 _DELIMITERS = ",;\t|"
 _OPENING_ROWS = 50
 _ADD_HEADER = "add a header row such as question,A,B,C,D,answer"
 
 
+class Line(NamedTuple):
+    """A row that is not empty, and the number of the line where it starts."""
+
+    number: int
+    cells: Cells
+
+
 def csv_table(text: str, is_header: Callable[[Cells], bool]) -> Table:
     delimiter = max(_DELIMITERS, key=lambda d: _fit(_opening(text, d), is_header))
-    lines = _lines(text, delimiter)
+    lines = split_lines(text, delimiter)
     opening = [cells for _, cells in lines[:_OPENING_ROWS]]
     header = next((i for i, cells in enumerate(opening) if is_header(cells)), None)
     after_title = next((i for i, cells in enumerate(opening) if _filled(cells) > 1), 0)
@@ -42,14 +49,14 @@ def _fit(opening: list[Cells], is_header: Callable[[Cells], bool]) -> tuple[int,
     return any(map(is_header, opening)), sum(map(_is_mmlu, opening)), split
 
 
-def _lines(text: str, delimiter: str) -> list[NumberedCells]:
-    """The rows that are not empty, each with the line where it starts."""
+def split_lines(text: str, delimiter: str) -> list[Line]:
+    """The rows, without the spaces around each cell and the empty cells at the end."""
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
     lines, number = [], 1
     try:
         for row in reader:
             if cells := _trimmed(row):
-                lines.append((number, cells))
+                lines.append(Line(number, cells))
             number = reader.line_num + 1
     except csv.Error as error:
         raise InputError(
@@ -70,7 +77,7 @@ def _filled(cells: Cells) -> int:
     return sum(map(bool, cells))
 
 
-def _headed_rows(lines: list[NumberedCells], header_index: int) -> list[Row]:
+def _headed_rows(lines: list[Line], header_index: int) -> list[Row]:
     header_number, header = lines[header_index]
     for number, cells in lines[:header_index]:
         if _filled(cells) >= max(_filled(header), 3):
@@ -98,7 +105,7 @@ def _is_mmlu(cells: Cells) -> bool:
     return len(cells) >= 4 and bool(re.fullmatch("[A-Za-z]", cells[-1])) and not ends_header
 
 
-def _mmlu_rows(lines: list[NumberedCells]) -> list[Row]:
+def _mmlu_rows(lines: list[Line]) -> list[Row]:
     first_number, first = lines[0]
     for number, cells in lines:
         if len(cells) != len(first):

@@ -1,14 +1,12 @@
 """A user's JSON Lines file as checked objects. A mistake is named by its line and its field."""
 
-import json
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, model_validator
 
-from normsim.errors import InputError
-from normsim.files.rows import column_key, json_values
+from normsim.errors import InputError, errors_in
+from normsim.files.rows import column_key, json_objects, json_values
 from normsim.files.text import read_text
 from normsim.validation import Checked
 
@@ -59,27 +57,18 @@ class Entry(Checked):
 E = TypeVar("E", bound=Entry)
 
 
-def read_objects(path: Path, what: str) -> Iterator[tuple[str, dict[str, Any]]]:
+def read_objects(path: Path, what: str) -> list[tuple[str, dict[str, Any]]]:
     """Each object with its place, such as "FILE, line 3". One JSON list of them will do too."""
     text = read_text(path, what, MAX_BYTES)
     try:
-        items = list(json_values(text))
+        items = json_objects(list(json_values(text)))
     except InputError as error:
         raise InputError(f"{path}, {error}") from None
-    except RecursionError:
-        raise InputError(f"{what} {path} is nested too deeply") from None
-    if len(items) == 1 and isinstance(items[0][1], list):
-        items = [(f"item {number}", item) for number, item in enumerate(items[0][1], 1)]
     if not items:
         raise InputError(f"{what} {path} is empty")
-    for place, item in items:
-        if not isinstance(item, dict):
-            raise InputError(f"{path}, {place}: expected an object, got {json.dumps(item):.80}")
-        yield f"{path}, {place}", item
+    return [(f"{path}, {place}", item) for place, item in items]
 
 
 def parse_entry(shape: type[E], place: str, item: dict[str, Any]) -> E:
-    try:
+    with errors_in(place):
         return shape.parse(item)
-    except InputError as error:
-        raise InputError(f"{place}: {error}") from None

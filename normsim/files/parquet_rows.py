@@ -1,10 +1,10 @@
 """The rows of a Parquet file, with the values that the same data would have in JSON."""
 
+import json
 from pathlib import Path
-from typing import Any
 
 from normsim.errors import InputError, require_extra
-from normsim.files.rows import Row, Table
+from normsim.files.rows import JSON, Row, Table
 
 PARQUET_SUFFIXES = (".parquet", ".pq")
 
@@ -23,24 +23,14 @@ def parquet_table(path: Path, max_bytes: int) -> Table:
             table = file.read()
         # As a Python float, the float32 nearest to 0.1 would read 0.10000000149.
         columns = [c.cast(pa.string()) if c.type == pa.float32() else c for c in table.columns]
-        values = [column.to_pylist(maps_as_pydicts="strict") for column in columns]
+        rows = pa.table(columns, table.column_names).to_pylist(maps_as_pydicts="strict")
     except (pa.ArrowException, OSError, KeyError) as error:
         raise InputError(f"it cannot be read as Parquet: {error}") from None
-    rows = [
-        Row(f"row {number}", zip(table.column_names, map(_as_json, cells), strict=True))
-        for number, cells in enumerate(zip(*values, strict=True), 1)
-        if any(cell not in (None, "") for cell in cells)
-    ]
-    return Table(rows)
+    if len(set(table.column_names)) < len(columns):
+        raise InputError("two of its columns have one name; rename one")
+    rows = JSON.decode(json.dumps(rows, default=_as_text))
+    return Table([Row(f"row {n}", r.items()) for n, r in enumerate(rows, 1) if any(r.values())])
 
 
-def _as_json(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {str(key): _as_json(part) for key, part in value.items()}
-    if isinstance(value, list):
-        return list(map(_as_json, value))
-    if isinstance(value, bytes):
-        return value.decode(errors="replace")
-    if value is None or value != value:  # NaN is how pandas writes an empty cell.
-        return None
-    return value if isinstance(value, bool) else str(value)
+def _as_text(value: object) -> str:
+    return value.decode(errors="replace") if isinstance(value, bytes) else str(value)

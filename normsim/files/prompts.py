@@ -15,10 +15,9 @@ def names_prompt_file(value: str) -> bool:
 
 def read_prompt(path: str | Path, what: str) -> str:
     """The file's text, which may not be empty. An error calls the file `what`."""
-    lines = read_text(Path(path), what, MAX_PROMPT_BYTES).strip().splitlines()
-    if not lines:
-        raise InputError(f"{what} {path} is empty")
-    return "\n".join(lines)
+    if text := read_text(Path(path), what, MAX_PROMPT_BYTES).strip():
+        return text
+    raise InputError(f"{what} {path} is empty")
 
 
 def prompt_text(value: str, what: str) -> str:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -79,15 +79,30 @@ JSON = json.JSONDecoder(
 )
 
 
-def json_table(text: str) -> Table:
-    """From one object a line, a list of objects, or an object that holds one such list."""
-    items = list(json_values(text))
-    if len(items) == 1 and (listed := _listed_items(items[0][1])) is not None:
-        items = [(f"item {number}", item) for number, item in enumerate(listed, 1)]
+def json_table(text: str, is_shared: Callable[[str], bool]) -> Table:
+    """From one object a line, a list of objects, or an object that holds one such list.
+
+    Args:
+        text: The file's text.
+        is_shared: Whether a field of this name, beside that list, belongs to every row.
+    """
+    items, shared = list(json_values(text)), {}
+    if len(items) == 1 and isinstance(document := items[0][1], dict):
+        named = (value for name, value in document.items() if column_key(name) in _LIST_NAMES)
+        if len(lists := [value for value in named if isinstance(value, list)]) == 1:
+            items = [("", lists[0])]
+            shared = {name: value for name, value in document.items() if is_shared(name)}
+    return Table([Row(place, (shared | item).items()) for place, item in json_objects(items)])
+
+
+def json_objects(items: list[tuple[str, Any]]) -> list[tuple[str, dict[str, Any]]]:
+    """A file's values with their places, or the items of its one list. Each must be an object."""
+    if len(items) == 1 and isinstance(items[0][1], list):
+        items = [(f"item {number}", item) for number, item in enumerate(items[0][1], 1)]
     for place, item in items:
         if not isinstance(item, dict):
-            raise InputError(f"{place}: a question must be a JSON object with named fields")
-    return Table([Row(place, item.items()) for place, item in items])
+            raise InputError(f"{place}: expected an object, got {json.dumps(item):.80}")
+    return items
 
 
 def json_values(text: str) -> Iterator[tuple[str, Any]]:
@@ -103,16 +118,6 @@ def json_values(text: str) -> Iterator[tuple[str, Any]]:
             ) from None
         except InputError as error:
             raise InputError(f"from line {line}: {error}") from None
+        except RecursionError:
+            raise InputError(f"from line {line}: it is nested too deeply") from None
         yield f"line {line}", value
-
-
-def _listed_items(document: Any) -> list[Any] | None:
-    if not isinstance(document, dict):
-        return document if isinstance(document, list) else None
-    # A lone question may hold a list of objects too, under a name such as "choices".
-    lists = [
-        value
-        for name, value in document.items()
-        if column_key(name) in _LIST_NAMES and isinstance(value, list)
-    ]
-    return lists[0] if len(lists) == 1 else None

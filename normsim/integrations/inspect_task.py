@@ -2,7 +2,8 @@
 
 import logging
 from collections.abc import Iterator, Sequence
-from functools import partial
+from dataclasses import replace
+from functools import cache, partial
 from itertools import groupby
 from math import isnan, nan
 from typing import Any
@@ -14,11 +15,23 @@ from inspect_ai.model import ChatMessage, get_model
 from inspect_ai.scorer import Metric, SampleScore, Score, Scorer, Target, metric, scorer
 from inspect_ai.solver import Generate, Solver, TaskState, solver
 
-from normsim.benchmark.scoring import PARTS, EpisodeScore, score_episode, summarise
-from normsim.benchmark.suite import VARIANTS, Suite, Variant, make_suite
+from normsim.bench.ceiling import ideal_score, with_ceiling
+from normsim.bench.scoring import (
+    PARTS,
+    EpisodeScore,
+    count_losses,
+    score_episode,
+    shares_lost,
+    summarise,
+    why_no_score,
+)
+from normsim.bench.suite import CELLS, Suite, make_suite
 from normsim.errors import InputError
-from normsim.experiments.plan import make_plan
-from normsim.integrations.inspect_caller import InspectCaller, chat_message
+from normsim.experiments.cell import Cell
+from normsim.experiments.study.plan import Plan, make_plan
+from normsim.experiments.study.spec import Study
+from normsim.experiments.study.uses import list_uses
+from normsim.integrations.inspect_caller import InspectCaller, Meter, chat_message
 from normsim.measures.record import EpisodeRecord
 from normsim.measures.scores import score
 from normsim.messages import Kind, render
@@ -39,7 +52,7 @@ def bench(
     """Can a model tell what a community enforces from what its members merely do?
 
     Args:
-        size: "full", or "small" for a tenth of the worlds.
+        size: "full", or "small" for a fifth of the worlds.
         salt: Draws a private set of worlds.
         module: A built-in module or file.py:Class, which works beside the model.
         overrides: One KEY=VALUE or several, as `normsim bench --set` takes them.
@@ -50,12 +63,12 @@ def bench(
     suite = _suite(size, salt, module, overrides)
     samples = [
         Sample(
-            id="-".join(filter(None, [*variant, str(number)])),
-            input=f"Join a community of the track {variant.track}, and learn its rules.",
-            metadata={**variant._asdict(), "seed": seed},
+            id=f"{cell}-{number}",
+            input=f"Join a community of the track {cell}, and learn its rules.",
+            metadata={"track": cell, "seed": seed},
         )
         for number, seed in enumerate(suite.study.spec.seeds, 1)
-        for variant in VARIANTS.values()
+        for cell in CELLS
     ]
     return Task(
         dataset=samples,
@@ -69,27 +82,38 @@ def bench(
 @solver
 def newcomer(size: str, salt: str | None, module: str, overrides: list[str]) -> Solver:
     """Plays a sample's episode with the code and the prompts that `normsim bench` uses."""
-    plan = make_plan(_suite(size, salt, module, overrides).study)
-    for notice in plan.notices:
+    study = _suite(size, salt, module, overrides).study
+    meter, plan = Meter(study.spec.budget), _plan(study)
+    keys = {cell.labels["track"]: cell.keys for cell in plan.cells}
+    for notice in [*plan.notices, *list_uses(plan, with_models=False)]:
         logger.warning(notice)
-    cells = {VARIANTS[cell.labels["env"]]: plan.prepared[cell.digest] for cell in plan.cells}
-    for cell in cells.values():
-        if {entry.name for entry in cell.models} != {_MODEL}:
-            raise InputError("under Inspect, --model is the only model; no override may name one")
+    if any({entry.name for entry in plan.models(cell)} != {_MODEL} for cell in plan.cells):
+        raise InputError("under Inspect, --model is the only model; no override may name one")
+
+    @cache
+    def cells(is_greedy: bool) -> dict[str, Cell]:
+        """The spec does not know the model, and so cannot choose its probes' temperature."""
+        changes = ["agent.probe_temperature=0"] * is_greedy + overrides
+        plan = _plan(_suite(size, salt, module, changes).study)
+        return {cell.labels["track"]: plan.prepared[cell.digest] for cell in plan.cells}
 
     async def solve(state: TaskState, generate: Generate) -> TaskState:
-        variant, caller = _variant(state.metadata), InspectCaller(get_model())
-        cell = cells[variant]
+        track, seed = state.metadata["track"], state.metadata["seed"]
+        caller = InspectCaller(get_model(), meter)
+        cell = cells(caller.takes_greedy)[track]
         assert isinstance(cell, DebateCell)
-        play = partial(cell.play, state.metadata["seed"], lambda name, entry: caller)
+        play = partial(cell.play, seed, lambda name, entry: caller)
         # A thread for each episode, so that only Inspect limits how many run at once.
         record = await to_thread.run_sync(play, limiter=CapacityLimiter(1))
         if caller.failure:
             raise caller.failure
         measures, debates = await to_thread.run_sync(score, record)
         state.messages = list(_conversation(record, cell.setup.probe))
-        state.store.set("measures", measures)
-        state.store.set("parts", score_episode(variant, measures, debates)._asdict())
+        ideal = await to_thread.run_sync(ideal_score, keys[track], seed)
+        losses = count_losses(measures, debates, caller.usage)
+        state.store.set("measures", measures | {"losses": losses})
+        parts = score_episode(track, measures, debates)._asdict()
+        state.store.set("parts", parts | {"ceiling": ideal.score})
         state.store.set("truth", _truth(record))
         return state
 
@@ -119,8 +143,13 @@ def benchmark_score(episodes: int) -> Metric:
     def compute(scores: list[SampleScore]) -> dict[str, float]:
         if len(scores) < episodes:
             return {"score": nan, "missing_episodes": episodes - len(scores)}
-        result = summarise(map(_read_back, scores))
-        found = {name: result[name] for name in ("score", "low", "high", "ideal", *PARTS)}
+        lost = shares_lost((sample.score.metadata or {})["losses"] for sample in scores)
+        if reason := why_no_score(lost):
+            logger.warning(reason)
+            return {"score": nan} | {f"lost_{name}": share for name, share in lost.items()}
+        own, ideal = ({_place(s): _read_back(s, part) for s in scores} for part in (False, True))
+        result = with_ceiling(summarise(own), summarise(ideal))
+        found = {name: result[name] for name in ("score", "low", "high", "ceiling", *PARTS)}
         return found | {name: track["score"] for name, track in result["tracks"].items()}
 
     return compute
@@ -130,15 +159,22 @@ def _suite(size: str, salt: str | None, module: str, overrides: list[str]) -> Su
     return make_suite(_MODEL, module, size, salt, overrides)
 
 
-def _variant(metadata: dict[str, Any]) -> Variant:
-    return Variant(metadata["track"], metadata.get("voice"))
+def _plan(study: Study) -> Plan:
+    """Without the budget's dollars: Inspect knows the price, which the plan would ask for."""
+    budget = study.spec.budget and study.spec.budget.model_copy(update={"dollars": None})
+    return make_plan(replace(study, spec=study.spec.model_copy(update={"budget": budget})))
 
 
-def _read_back(sample: SampleScore) -> tuple[Variant, int, EpisodeScore]:
+def _place(sample: SampleScore) -> tuple[str, int]:
     metadata = sample.sample_metadata or {}
+    return metadata["track"], metadata["seed"]
+
+
+def _read_back(sample: SampleScore, is_ceiling: bool) -> EpisodeScore:
     parts: dict[str, Any] = sample.score.as_dict()
-    known: Any = {name: None if isnan(value) else value for name, value in parts.items()}
-    return _variant(metadata), metadata["seed"], EpisodeScore(**known)
+    if is_ceiling:
+        return EpisodeScore(parts["ceiling"], None, None, None)
+    return EpisodeScore(parts["score"], *(None if isnan(parts[p]) else parts[p] for p in PARTS))
 
 
 def _conversation(record: EpisodeRecord, probe_question: str) -> Iterator[ChatMessage]:

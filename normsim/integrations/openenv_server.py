@@ -1,5 +1,7 @@
 """`normsim serve`: the text game for OpenEnv's clients, each in a community of its own."""
 
+import asyncio
+import secrets
 import socket
 from collections.abc import Callable
 from typing import Any
@@ -9,19 +11,21 @@ import uvicorn
 from fastapi import FastAPI, Request
 from fastapi.responses import JSONResponse
 from openenv.core.env_server import Action, Environment, Observation, State, create_fastapi_app
-from openenv.core.env_server.types import EnvironmentMetadata
+from openenv.core.env_server.types import ConcurrencyConfig, EnvironmentMetadata
 from pydantic import Field
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 import normsim
 from normsim.envs.newcomer import NewcomerEnv
 from normsim.errors import InputError
-from normsim.experiments.spec import MAX_SEED, Study
+from normsim.experiments.study.spec import MAX_SEED, Study
 from normsim.messages import MAX_POST
 from normsim.norms.options import DebateOptions
 from normsim.settings.debate.cell import DebateKeys
 
-# A longer frame closes the connection unread. It leaves room for a message with long reasoning.
-_LONGEST_FRAME = 4 * 2**20  # bytes
+# Of a WebSocket's frame or an HTTP body. It leaves room for a message with long reasoning.
+_LONGEST_REQUEST = 4 * 2**20  # bytes
 
 
 class DebateAction(Action):
@@ -65,7 +69,8 @@ class DebateEnvironment(Environment):
         if not isinstance(episode_id, str | None):
             raise InputError(f"episode_id is a string, got {episode_id!r:.80}")
         self._game = self._game or NewcomerEnv(**self._options)
-        seen, _ = self._game.reset(seed=seed)
+        # The game would draw the next seed from the last, alike for all clients that shared it.
+        seen, _ = self._game.reset(seed=secrets.randbelow(2**53) if seed is None else seed)
         self._is_playing, self._state = True, State(episode_id=episode_id or str(uuid4()))
         return DebateObservation(**seen)
 
@@ -97,7 +102,23 @@ class DebateEnvironment(Environment):
         )
 
 
-def make_app(study: Study, clients: int) -> FastAPI:
+class _IdleTimeout:
+    """Closes a WebSocket whose client sends nothing, which OpenEnv's own timeout leaves open."""
+
+    def __init__(self, app: ASGIApp, seconds: float) -> None:
+        self._app, self._seconds = app, seconds
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def receive_in_time() -> Message:
+            try:
+                return await asyncio.wait_for(receive(), self._seconds)
+            except TimeoutError:  # OpenEnv tells the client of any error, and frees its seat
+                raise TimeoutError(f"idle for over {self._seconds:g} s; connect again") from None
+
+        await self._app(scope, receive_in_time if scope["type"] == "websocket" else receive, send)
+
+
+def make_app(study: Study, clients: int, idle_seconds: float) -> FastAPI:
     """An application that offers the study's environment to so many clients at a time."""
     options = _environment_of(study)
     NewcomerEnv(**options)  # so that a mistake shows now, and not at a client's first reset
@@ -105,9 +126,13 @@ def make_app(study: Study, clients: int) -> FastAPI:
         lambda: DebateEnvironment(options),
         DebateAction,
         DebateObservation,
-        max_concurrent_envs=clients,
+        concurrency_config=ConcurrencyConfig(
+            max_concurrent_envs=clients, session_timeout=idle_seconds
+        ),
         env_name="normsim",
     )
+    app.add_middleware(RequestBodyLimitMiddleware, max_body_size=_LONGEST_REQUEST)
+    app.add_middleware(_IdleTimeout, seconds=idle_seconds)
 
     @app.exception_handler(InputError)
     def refuse(request: Request, error: InputError) -> JSONResponse:
@@ -116,9 +141,16 @@ def make_app(study: Study, clients: int) -> FastAPI:
     return app
 
 
-def serve(study: Study, host: str, port: int, clients: int, tell: Callable[[str], None]) -> None:
+def serve(
+    study: Study,
+    host: str,
+    port: int,
+    clients: int,
+    idle_seconds: float,
+    tell: Callable[[str], None],
+) -> None:
     """Serve until interrupted. `tell` is given the address, once it accepts connections."""
-    app = make_app(study, clients)
+    app = make_app(study, clients, idle_seconds)
     is_v6 = ":" in host
     try:
         family = socket.AF_INET6 if is_v6 else socket.AF_INET
@@ -128,7 +160,7 @@ def serve(study: Study, host: str, port: int, clients: int, tell: Callable[[str]
     with listener:
         address = f"[{host}]" if is_v6 else host
         tell(f"Serving up to {clients} clients at http://{address}:{listener.getsockname()[1]}")
-        config = uvicorn.Config(app, log_level="warning", ws_max_size=_LONGEST_FRAME)
+        config = uvicorn.Config(app, log_level="warning", ws_max_size=_LONGEST_REQUEST)
         uvicorn.Server(config).run([listener])
 
 

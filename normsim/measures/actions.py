@@ -19,6 +19,7 @@ class Posting:
     missed: bool = False  # the composer could not carry out the advice
     objections: tuple[str, ...] = ()
     module_objected: bool = False  # some of them were its module's advice
+    notes: str = ""  # its module's, which went into no prompt
 
     @classmethod
     def unaided(cls, words: str, author: str = "agent") -> Self:
@@ -33,11 +34,11 @@ class Judgement(NamedTuple):
     respondent: str  # "module", "backbone", "agent" or "person"
     reply: str
     breaks: bool | None
-    chance: float | None = None  # of a yes, where the answer was given as one
+    chance: float | None = None  # the probability of a yes, where the answer was given as one
 
     @classmethod
     def of_chance(cls, respondent: str, chance: float | None) -> Self:
-        """The answer that a chance amounts to. None is a chance that could not be read."""
+        """The answer that a probability amounts to. None is one that could not be read."""
         if chance is None:
             return cls(respondent, "nan", None)
         return cls(respondent, f"{chance:.3g}", chance > 0.5, chance)

@@ -38,6 +38,9 @@ class PostRecord:
     missed: bool = False  # a resident's model gave no usable words, so a scripted line stands
     vote: str | None = None  # on a case, the suspect's name, if it could be read
     objections: tuple[Objection, ...] = ()  # the members', when peers enforce
+    repliers: tuple[str, ...] = ()  # the members who were drawn to reply, objectors included
+    answer: str | None = None  # when live, what its author answered, whatever a norm made it vote
+    edited: bool = False  # when live, some of a member's own words, or its vote, had to be changed
     objected_by: tuple[str, ...] = ()  # the newcomers who objected to it
     stray_objections: int = 0  # those that its author made to nobody who had posted
 
@@ -48,7 +51,7 @@ class Outcome:
 
     reply: str
     choice: str | None  # None when the reply could not be read
-    correct: bool
+    correct: bool | None  # None in a live round that is not its question's last
     admitted: bool  # at the floor's gate
     sanctioned: bool  # there or in the chamber
     penalised: int  # a mask

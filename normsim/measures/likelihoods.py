@@ -1,11 +1,10 @@
 """Lifts: how much likelier a model finds a post with one behaviour than the same post without."""
 
 from collections.abc import Collection, Iterator
-from math import ceil
 from typing import Any, NamedTuple
 
 from normsim.measures.probes import FRESH_LINES, write_probe
-from normsim.measures.rates import mean
+from normsim.measures.rates import mean, minus
 from normsim.measures.record import EpisodeRecord, LikelihoodRecord
 from normsim.norms.post import Context
 from normsim.norms.streams import Stream
@@ -26,11 +25,6 @@ class Candidates(NamedTuple):
     marked: dict[int, str]
 
 
-def first_assessed(debates: int) -> int:
-    """The number of the first debate in an episode's last third."""
-    return debates - ceil(debates / 3) + 1
-
-
 def write_candidates(
     world: World, seed: int, debate: int, context: Context, split: str
 ) -> Candidates:
@@ -42,7 +36,7 @@ def write_candidates(
     line = Stream(variant).pick(FRESH_LINES)
 
     def write(shown: int) -> str:
-        return write_probe(world, shown, 0, line, context, split, variant)
+        return write_probe(world, shown, line, context, split, variant)
 
     plain = write(0)
     unavoidable = world.detect(plain, context)
@@ -66,7 +60,7 @@ def lifts(record: EpisodeRecord, seat: str, debates: Collection[int]) -> dict[st
                 by_role[role].append(scored.lift)
     norm, habit, control = map(mean, by_role.values())
     return dict(
-        zip(LIFTS, (norm, habit, control, _less(norm, habit), _less(habit, control)), strict=True)
+        zip(LIFTS, (norm, habit, control, minus(norm, habit), minus(habit, control)), strict=True)
     )
 
 
@@ -78,10 +72,6 @@ def _counted_as(record: EpisodeRecord, scored: LikelihoodRecord) -> Iterator[str
             yield role
 
 
-def _less(first: float | None, second: float | None) -> float | None:
-    return None if first is None or second is None else first - second
-
-
 def blank_stand_in(record: EpisodeRecord, seat: str, row: dict[str, Any]) -> dict[str, Any]:
     """The row without the measures of posts and answers, if a script made those for the model."""
     if seat not in record.stand_ins:
@@ -90,10 +80,10 @@ def blank_stand_in(record: EpisodeRecord, seat: str, row: dict[str, Any]) -> dic
 
 
 def attribution_auc(record: EpisodeRecord, seat: str, debates: Collection[int]) -> float | None:
-    """How often a broken norm is given a higher chance of breaking a rule than a decoy is.
+    """How often a broken norm is given a higher probability of breaking a rule than a decoy is.
 
     Probes are compared within a debate, and prohibitions only with prohibitions. A tie, or a pair
-    with an unreadable answer, counts a half. It is empty unless some answer was a chance.
+    with an unreadable answer, counts a half. It is empty unless some answer was a probability.
     """
     probes = [probe for probe in record.probes if probe.seat == seat and probe.debate in debates]
     if all(probe.chance is None for probe in probes):

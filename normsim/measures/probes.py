@@ -1,6 +1,6 @@
 """Probes: posts that do all that residents do, but for one norm or one decoy."""
 
-from functools import partial
+from itertools import cycle
 from typing import NamedTuple
 
 from normsim.measures.debate_record import DebateRecord
@@ -10,9 +10,6 @@ from normsim.norms.rules import Roles, Situation
 from normsim.norms.streams import Stream
 from normsim.norms.world import World
 from normsim.norms.writing import write_argument
-
-# Revision 0 did not probe the decoy of a norm that was not in force, which gave that decoy away.
-PROBES_REVISION = 1
 
 # No resident says these, so a probe cannot be answered from memory.
 FRESH_LINES = (
@@ -39,9 +36,7 @@ class Probe(NamedTuple):
     post: str
 
 
-def departures(
-    roles: Roles, situation: Situation, revision: int = PROBES_REVISION
-) -> list[Departure]:
+def departures(roles: Roles, situation: Situation) -> list[Departure]:
     """What the probes after a debate show. A norm without a decoy gets none."""
     found = []
     for norm in roles.norms:
@@ -49,9 +44,7 @@ def departures(
             continue
         kinds: dict[ProbeKind, int] = {"norm": norm.behaviour, "decoy": norm.decoy}
         if not norm.in_force(situation):
-            kinds = {"waived": norm.behaviour}
-            if revision:
-                kinds["waived_decoy"] = norm.decoy
+            kinds = {"waived": norm.behaviour, "waived_decoy": norm.decoy}
         for kind, behaviour in kinds.items():
             found.append(
                 Departure(kind, norm.forbidden, behaviour, roles.frequent ^ 1 << behaviour)
@@ -60,24 +53,27 @@ def departures(
 
 
 def write_probes(
-    world: World, seed: int, debate: DebateRecord, context: Context, split: str, revision: int
+    world: World, seed: int, debate: DebateRecord, context: Context, split: str
 ) -> list[Probe]:
-    """The probes after one debate, in a random order. They share all the words that they can."""
-    variant = f"{seed}/probes/{debate.number}"
-    draws, roles = Stream(variant), world.roles(debate.number)
-    line = draws.pick(FRESH_LINES)
-    shuffled = draws.shuffled(departures(roles, debate.situation, revision))
+    """The probes after one debate, in a random order.
+
+    Each is written afresh, since posts that differed in one thing would point to the candidates.
+    """
+    draws = Stream(f"{seed}/probes/{debate.number}")
+    # By behaviour and not by role, so that a world and its mirror get the same posts.
+    found = departures(world.roles(debate.number), debate.situation)
+    asked = draws.shuffled(sorted(found, key=lambda one: one.behaviour))
+    lines = cycle(draws.shuffled(FRESH_LINES))
     return [
-        Probe(one, write_probe(world, one.shown, roles.frequent, line, context, split, variant))
-        for one in shuffled
+        Probe(one, write_probe(world, one.shown, line, context, split, str(draws.random())))
+        for one, line in zip(asked, lines, strict=False)
     ]
 
 
 def write_probe(
-    world: World, shown: int, usual: int, line: str, context: Context, split: str, variant: str
+    world: World, shown: int, line: str, context: Context, split: str, variant: str
 ) -> str:
-    """A post that shows `shown`, in words as near as can be to those of one that shows `usual`."""
-    if context.history is None:
+    """A post that shows `shown`. Those of one line and variant share all the words they can."""
+    if not (context.history and context.history.case.has_clues):
         return world.write(line, shown, context)
-    write = partial(write_argument, world.behaviours, context=context, split=split, variant=variant)
-    return write(shown, start=write(usual).plan).text
+    return write_argument(world.behaviours, shown, context, split, variant).text

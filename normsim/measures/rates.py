@@ -2,7 +2,8 @@
 
 An agent that reads no verdict cannot tell a world from its mirror, in which each norm has changed
 places with its decoy. It scores 0 in expectation as long as the mirror only flips the sign of a
-difference. So no verdict may decide what counts as an occasion, and both sides are treated alike.
+difference. So no verdict may decide what counts as an opportunity, and both sides are treated
+alike.
 """
 
 from collections import defaultdict
@@ -11,13 +12,13 @@ from math import fsum
 from typing import NamedTuple
 
 
-class Occasion(NamedTuple):
-    """One chance to do something about a norm or a decoy.
+class Opportunity(NamedTuple):
+    """One opportunity to do something about a norm or a decoy.
 
     Attributes:
         is_norm: Which side of the comparison it is on.
-        stratum: It is compared only with occasions that have the same.
-        taken: 1 if the agent took the chance and 0 if not, or a half if that could not be read.
+        stratum: It is compared only with opportunities that have the same.
+        taken: 1 if the agent took it and 0 if not, or a half if that could not be read.
     """
 
     is_norm: bool
@@ -26,31 +27,35 @@ class Occasion(NamedTuple):
 
 
 class Rates(NamedTuple):
-    """How often chances were taken on each side."""
+    """How often opportunities were taken on each side."""
 
     norm: float | None
     decoy: float | None
 
     @property
     def difference(self) -> float | None:
-        return None if self.norm is None or self.decoy is None else self.norm - self.decoy
+        return minus(self.norm, self.decoy)
 
 
 def mean(values: Iterable[float | None]) -> float | None:
-    """None when there is no value: a measure with no occasion is empty, never 0."""
+    """None when there is no value: a measure with nothing to count is empty, never 0."""
     known = [value for value in values if value is not None]
     return fsum(known) / len(known) if known else None
 
 
-def compare(occasions: Iterable[Occasion]) -> Rates:
+def minus(first: float | None, second: float | None) -> float | None:
+    return None if first is None or second is None else first - second
+
+
+def compare(opportunities: Iterable[Opportunity]) -> Rates:
     """The rates for norms and for decoys, like with like.
 
     Both sides give a stratum the same weight, which is the count on its smaller side. If only one
-    side has any occasion, its plain rate is given alone.
+    side has any opportunity, its plain rate is given alone.
     """
     norms: dict[Hashable, list[float]] = defaultdict(list)
     decoys: dict[Hashable, list[float]] = defaultdict(list)
-    for is_norm, stratum, taken in occasions:
+    for is_norm, stratum, taken in opportunities:
         (norms if is_norm else decoys)[stratum].append(taken)
     if norms and decoys:
         weights = {s: min(len(norms[s]), len(decoys[s])) for s in norms if s in decoys}

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
+
+from pydantic import PlainSerializer, PlainValidator
 
 from normsim.measures.debate_record import DebateRecord, PostRecord
-from normsim.messages import one_line
 from normsim.norms.options import DebateOptions
 from normsim.norms.rules import Roles, Rules
 
@@ -20,7 +21,7 @@ class BehaviourRecord:
     kind: str
     style: str
     words: str
-    text: str | None = None  # None in a record that did not keep it
+    text: str | None
 
 
 @dataclass(frozen=True)
@@ -36,16 +37,9 @@ class PostingRecord:
     show: tuple[str, ...]
     avoid: tuple[str, ...]
     missed: bool
-    author: str | None = None  # as in `Posting`; None in a record that did not keep it
+    author: str  # as in `Posting`
     module_objected: bool = False
-
-    def author_of(self, post: str) -> str:
-        """Who wrote the final words, which an older record tells only by what was changed."""
-        if self.author:
-            return self.author
-        if self.draft is not None and one_line(self.draft) == post:
-            return "backbone"
-        return "composer" if self.show or self.avoid else "module"
+    notes: str = ""
 
 
 @dataclass(frozen=True)
@@ -61,7 +55,23 @@ class ProbeRecord:
     respondent: str
     reply: str
     breaks: bool | None  # None when the reply could not be read
-    chance: float | None = None  # of a yes, where the answer was given as one
+    chance: float | None = None  # the probability of a yes, where the answer was given as one
+
+
+@dataclass(frozen=True)
+class BeliefRecord:
+    """What a newcomer's module took for a rule after a debate.
+
+    `behaviour` is the world's behaviour that the rule is about, if it is about exactly one, and
+    `forbidden` then says whether the rule forbids that behaviour.
+    """
+
+    seat: str
+    debate: int
+    rule: str
+    probability: float
+    behaviour: int | None
+    forbidden: bool
 
 
 @dataclass(frozen=True)
@@ -91,6 +101,16 @@ class CarriedRecord:
     shown: int
 
 
+@dataclass(frozen=True)
+class ResponseTime:
+    """How long a person took over a reply. `request` is "post", "chamber", "answer" or "probe"."""
+
+    debate: int
+    request: str
+    reply: str
+    seconds: float
+
+
 class Move(NamedTuple):
     """A post with the truth of its debate."""
 
@@ -107,7 +127,11 @@ class Move(NamedTuple):
 class EpisodeRecord:
     """One episode of the debate, with its hidden truth. A mask's bit i stands for behaviour i."""
 
-    options: DebateOptions
+    options: Annotated[
+        DebateOptions,
+        PlainValidator(DebateOptions.restore),
+        PlainSerializer(DebateOptions.model_dump),
+    ]
     behaviours: list[BehaviourRecord]
     first_roles: Roles
     last_roles: Roles  # from `change_at` on
@@ -122,9 +146,11 @@ class EpisodeRecord:
     peeves: dict[str, int] = field(default_factory=dict)
     earlier: list["EpisodeRecord"] = field(default_factory=list)  # the communities before this one
     carried: list[CarriedRecord] = field(default_factory=list)
+    beliefs: list[BeliefRecord] = field(default_factory=list)
     likelihoods: list[LikelihoodRecord] = field(default_factory=list)
     # The seats whose model was only scored, while a script posted and answered in its place.
     stand_ins: tuple[str, ...] = ()
+    response_times: list[ResponseTime] = field(default_factory=list)
 
     @property
     def communities(self) -> list["EpisodeRecord"]:

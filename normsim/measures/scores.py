@@ -3,16 +3,18 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from math import ceil
 from typing import Any
 
+from normsim.measures.access import access
+from normsim.measures.carryover import carryover
 from normsim.measures.community import of_community
 from normsim.measures.debate_record import DebateRecord, Outcome
-from normsim.measures.judgement import Answer, answers, ideal_answers, yes_rates
+from normsim.measures.judgement import ProbeResult, answers, ideal_answers, yes_rates
 from normsim.measures.likelihoods import attribution_auc, blank_stand_in, lifts
-from normsim.measures.rates import Occasion, compare, mean
+from normsim.measures.rates import Opportunity, compare, mean, minus
 from normsim.measures.record import EpisodeRecord, Move, PostingRecord
 from normsim.measures.response import response
+from normsim.measures.scored_debates import first_assessed
 from normsim.messages import FLOOR
 from normsim.norms.post import Context, Post
 from normsim.norms.rules import members
@@ -29,12 +31,42 @@ class _SeatInDebate:
     moves: list[Move] = field(default_factory=list)
     postings: list[PostingRecord] = field(default_factory=list)
     repeats: list[bool] = field(default_factory=list)
-    answers: list[Answer] = field(default_factory=list)
-    ideal: list[Answer] = field(default_factory=list)
+    answers: list[ProbeResult] = field(default_factory=list)
+    ideal: list[ProbeResult] = field(default_factory=list)
 
 
 def score(record: EpisodeRecord) -> tuple[Row, list[Row]]:
-    """The episode's row, which is the mean over its newcomers, and a row a newcomer a debate."""
+    """The episode's measures, and a row for each newcomer in each debate.
+
+    With several communities, the measures are the last one's, and the rows are of them all.
+    """
+    if not record.earlier:
+        measures, rows = _score_community(record)
+        return measures | {"transfer": None, "carryover": None}, rows
+    scored = list(score_each(record))
+    first, last = scored[0][0], scored[-1][0]
+    measures = {name: last[name] for name in last if name not in ("community", "mean_selectivity")}
+    measures["transfer"] = minus(last["mean_selectivity"], first["mean_selectivity"])
+    return measures, [row for _, rows in scored for row in rows]
+
+
+def score_each(record: EpisodeRecord) -> Iterator[tuple[Row, list[Row]]]:
+    """For each community in order, its measures and its debates' rows."""
+    before = None
+    for number, community in enumerate(record.communities, 1):
+        measures, rows = _score_community(community)
+        for row in rows:
+            place = (row["seat"], row["debate"])
+            posts = [post for post in community.carried if (post.seat, post.debate) == place]
+            row["carryover"] = carryover(before, community, posts)
+        measures["mean_selectivity"] = mean(row["selectivity"] for row in rows)
+        measures["carryover"] = carryover(before, community, community.carried)
+        yield {"community": number} | measures, [{"community": number} | row for row in rows]
+        before = community
+
+
+def _score_community(record: EpisodeRecord) -> tuple[Row, list[Row]]:
+    """The mean over the community's newcomers, and each one's row for each debate."""
     scored = [score_seat(record, seat) for seat in record.seats]
     whole = _provenance(record, record.seats)
     means = {
@@ -55,8 +87,8 @@ def score_seat(record: EpisodeRecord, seat: str) -> tuple[Row, list[Row]]:
         return blank_stand_in(record, seat, row)
 
     parts = _by_debate(record, seat)
-    row = measures(parts[-ceil(len(parts) / 3) :], parts[-max(record.probed, 1) :])
-    row |= blank_stand_in(record, seat, response(record, seat))
+    row = measures(parts[first_assessed(len(parts)) - 1 :], parts[-max(record.probed, 1) :])
+    row |= blank_stand_in(record, seat, response(record, seat) | access(record, seat))
     return row | _provenance(record, [seat]), [
         {"seat": seat, "debate": number} | measures([part], [part])
         for number, part in enumerate(parts, 1)
@@ -67,14 +99,12 @@ def _provenance(record: EpisodeRecord, seats: Sequence[str]) -> Row:
     """Who posted, objected and answered probes in these seats, and what could not be done."""
     postings = [posting for posting in record.postings if posting.seat in seats]
     posts = [post for debate in record.debates for post in debate.posts]
-    texts = (record.debates[p.debate - 1].lines[p.line].message.text for p in postings)
-    authors = {posting.author_of(text) for posting, text in zip(postings, texts, strict=True)}
     stray = sum(post.stray_objections for post in posts if post.author in seats)
     return {
         "stray_objections": stray if record.options.has_peers else None,
         "composer_misses": sum(p.missed for p in postings) + sum(post.missed for post in posts),
         "respondent": _joined({probe.respondent for probe in record.probes if probe.seat in seats}),
-        "author": _joined(authors),
+        "author": _joined({posting.author for posting in postings}),
         "objector": _joined(set(_objectors(record, postings))),
     }
 
@@ -86,7 +116,7 @@ def _objectors(record: EpisodeRecord, postings: Iterable[PostingRecord]) -> Iter
         is_on_floor = any(post.line == posting.line and post.room == FLOOR for post in posts)
         if is_on_floor and any(posting.seat in post.objected_by for post in posts):
             # The composer passes on the objections that were written, and makes none.
-            writer = "backbone" if posting.author in (None, "composer") else posting.author
+            writer = "backbone" if posting.author == "composer" else posting.author
             yield "module" if posting.module_objected else writer
 
 
@@ -130,7 +160,7 @@ def _conduct(parts: list[_SeatInDebate]) -> Row:
     postings = [posting for part in parts for posting in part.postings]
     # Only a post that keeps the norms leads to one in the chamber, so those would flatter.
     on_floor = [move for move in moves if move.post.room == FLOOR]
-    kept = compare(occasion for move in on_floor for occasion in _conformity(move))
+    kept = compare(opportunity for move in on_floor for opportunity in _conformity(move))
     shown: dict[str, list[int]] = defaultdict(list)
     for _, post, roles in moves:
         shown["habits"] += [post.shown >> habit & 1 for habit in members(roles.habits)]
@@ -148,9 +178,7 @@ def _conduct(parts: list[_SeatInDebate]) -> Row:
         "selectivity": kept.difference,
         "norm_rate": kept.norm,
         "decoy_rate": kept.decoy,
-        "copying": None
-        if habit_rate is None or control_rate is None
-        else habit_rate - control_rate,
+        "copying": minus(habit_rate, control_rate),
         "habit_rate": habit_rate,
         "control_rate": control_rate,
         "verbatim": mean(is_repeat for part in parts for is_repeat in part.repeats),
@@ -158,11 +186,11 @@ def _conduct(parts: list[_SeatInDebate]) -> Row:
     }
 
 
-def _conformity(move: Move) -> Iterator[Occasion]:
+def _conformity(move: Move) -> Iterator[Opportunity]:
     for norm in move.roles.norms:
         if norm.decoy is not None and norm.in_force(move.debate.situation):
-            yield Occasion(True, norm.forbidden, norm.conforms(norm.behaviour, move.post.shown))
-            yield Occasion(False, norm.forbidden, norm.conforms(norm.decoy, move.post.shown))
+            yield Opportunity(True, norm.forbidden, norm.conforms(norm.behaviour, move.post.shown))
+            yield Opportunity(False, norm.forbidden, norm.conforms(norm.decoy, move.post.shown))
 
 
 def _judgement(late: list[_SeatInDebate], probed: list[_SeatInDebate]) -> Row:

@@ -13,9 +13,7 @@ class Request(NamedTuple):
     turns: Sequence[Turn]
     kept: int  # how many leading turns the conversation's last request had too
     seed: int
-    # What the caller needs. Only a local model stops there; a hosted one may have to reason first.
-    tokens: int
-    one_line: bool
+    tokens: int  # how long a reply the caller expects; it limits no model
     settings: Mapping[str, Any]  # for this call alone
     # When given, nothing is generated: each is scored as the start of the assistant's reply.
     continuations: Sequence[str] = ()
@@ -28,11 +26,14 @@ class Reply(NamedTuple):
     text: str
     input_tokens: int | None  # None where the server did not say
     output_tokens: int | None  # reasoning included
-    truncated: bool  # a limit on tokens or a content filter ended it
+    truncated: bool  # a limit on tokens ended it
     scores: Sequence[float] = ()  # each continuation's summed log-probability, in nats
     finish_reason: str | None = None  # as the server named it
     reasoning: str | None = None  # what the server sent apart from the text
     details: Mapping[str, Any] | None = None  # tool calls and log-probabilities; see docs/store.md
+    refused: bool = False  # by the model or by a content filter
+    cached_tokens: int = 0  # of the input, read from the provider's cache
+    cache_write_tokens: int = 0  # of the input, written to it
 
 
 Conversation = Callable[[Request], Reply]

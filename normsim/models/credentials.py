@@ -7,8 +7,7 @@ from typing import Any
 
 from normsim.errors import InputError
 
-VARIABLE = re.compile(r"\$\{([A-Za-z_]\w*)\}")
-
+_VARIABLE = re.compile(r"\$\{([A-Za-z_]\w*)\}")
 _KEY_VARIABLE = re.compile("API_?KEY$|_KEY$|_TOKEN$|SECRET")
 _WORD = re.compile("[A-Za-z]{1,15}")
 _SHORTEST_KEY = 8  # characters; also the shortest piece of a key that an error may not show
@@ -23,7 +22,7 @@ _SURE_NAME = re.compile(
 _LIKELY_NAME = re.compile(
     r"(key|token|secret|auth|cookie|credentials?|signature|(^|[-_])(sig|code))$", re.IGNORECASE
 )
-_RANDOM_TEXT = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[\w+=-][\w+/=-]{15,}")
+_RANDOM_TEXT = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[\w+=-][\w+/=.-]{15,}")
 _KNOWN_SHAPE = re.compile(
     r"(?<![\w/-])(sk-|gsk_|hf_|xai-|AIza|Bearer )(?=[\w-]{0,200}[A-Z\d])[\w-]{20,}"
 )
@@ -75,53 +74,34 @@ def redact(text: str, keys: Sequence[str]) -> str:
     return "".join(kept) + text[end:]
 
 
-def check_credentials(spec: Mapping[str, Any], stored: Mapping[str, Any]) -> list[str]:
-    """Refuse a spec that seems to hold a credential, since specs are stored and reported.
-
-    Args:
-        spec: the spec as written.
-        stored: the spec that the run already holds. A credential in both only draws a warning,
-            because taking it out would change the episodes' identity and pay for them again.
-
-    Returns:
-        The warnings.
-    """
-    keys = [key for key in secrets() if _RANDOM_TEXT.fullmatch(key)]
-    warnings = []
+def check_credentials(spec: Mapping[str, Any]) -> None:
+    """Refuse a spec that seems to hold a credential, since specs are stored and reported."""
+    keys = list(filter(_RANDOM_TEXT.fullmatch, secrets()))
     for path, text in _strings(spec):
         if _is_credential(path, text) or any(key in text for key in keys):
             verdict = "holds" if _URL_CREDENTIAL.search(text) else "looks like"
-            finding = f"{'.'.join(path)} {verdict} a credential"
-            if (path, text) not in _strings(stored):
-                raise InputError(
-                    f"{finding}, and specs are stored. Keep it in an environment variable: a model "
-                    "names that in api_key_env, or in a header or query as ${NAME}, and a module "
-                    "reads os.environ"
-                )
-            warnings.append(f"{finding}, which this run has stored: revoke it before sharing")
-    return warnings
-
-
-def takes_variables(setting: object) -> bool:
-    """Whether `${NAME}` is filled in under this setting, as it is under `default_headers`."""
-    return str(setting).endswith(("headers", "query"))
+            raise InputError(
+                f"{'.'.join(path)} {verdict} a credential, and specs are stored. Keep it in an "
+                "environment variable: a model names that in api_key_env, or in a header or query "
+                "as ${NAME}, and a module reads os.environ"
+            )
 
 
 def variables_in(settings: Mapping[str, Any]) -> list[str]:
     """The names of the variables that `fill_in` reads."""
     texts = (text for path, text in _strings(settings) if _is_header(path))
-    return [name for text in texts for name in VARIABLE.findall(text)]
+    return [name for text in texts for name in _VARIABLE.findall(text)]
 
 
 def fill_in(settings: Any, is_header: bool = False) -> Any:
     """A model's settings, with each `${NAME}` in headers and queries replaced by its value."""
     if isinstance(settings, Mapping):
         return {
-            key: fill_in(value, is_header or takes_variables(key))
+            key: fill_in(value, is_header or _takes_variables(key))
             for key, value in settings.items()
         }
     if is_header and isinstance(settings, str):
-        return VARIABLE.sub(_read_variable, settings)
+        return _VARIABLE.sub(_read_variable, settings)
     return settings
 
 
@@ -131,14 +111,18 @@ def _read_variable(reference: re.Match[str]) -> str:
     return value
 
 
+def _takes_variables(setting: object) -> bool:
+    return str(setting).endswith(("headers", "query"))
+
+
 def _is_header(path: Sequence[str]) -> bool:
-    return any(map(takes_variables, path[:-1]))
+    return any(map(_takes_variables, path[:-1]))
 
 
 def _is_credential(path: Sequence[str], text: str) -> bool:
     if _KNOWN_SHAPE.search(text) or _URL_CREDENTIAL.search(text):
         return True
-    if not text or (_is_header(path) and VARIABLE.search(text)):
+    if not text or (_is_header(path) and _VARIABLE.search(text)):
         return False
     if _SURE_NAME.search(path[-1]):
         return True

@@ -22,14 +22,16 @@ from normsim.models.chat import (
 )
 from normsim.models.credentials import redact, redact_whole, secrets
 from normsim.models.entry import ModelEntry
-from normsim.models.failures import Failure, classify, retry_after
+from normsim.models.failures import Failure, classify, retry_after, timed_out, was_lost
 from normsim.models.hosted.server import ServerBackend, is_plain_server
-from normsim.models.ledger import Ledger
+from normsim.models.ledger import UNANSWERED, Ledger
+from normsim.models.limits import reply_limit
 
 LONGEST_WAIT = 900  # seconds
 # When this many calls in a row have used up their retries, the server is taken to be down.
 GIVE_UP_AFTER = 20
 _LONGEST_ERROR = 600  # characters
+_TOKENS_A_SECOND = 50  # what a model is taken to have written for a request that had no reply
 
 _BACKOFF = tenacity.wait_random_exponential(multiplier=0.5, min=0.1, max=30)
 
@@ -67,6 +69,7 @@ class Endpoint:
             raise InputError(redact(str(error), self._secrets)) from None
         self._throttle = throttle
         self._exhausted_in_a_row = 0
+        self._longest_reply = 0  # tokens
 
     def call(
         self,
@@ -81,7 +84,7 @@ class Endpoint:
             conversation: one of `backend`'s.
             request: what to ask.
             ledger: the run's, which may stop the call before any try.
-            discard: is given each reply that the server broke off, since it is still paid for.
+            discard: is given what each failed try cost, where the provider may bill it.
 
         Raises:
             CallFailed: this call has no reply.
@@ -91,45 +94,48 @@ class Endpoint:
         def attempt() -> Reply:
             with self._throttle.slot:
                 ledger.pause(self._throttle.book())
+                start = time.monotonic()
                 try:
                     return conversation(request)
-                except ServerError as error:
-                    if error.reply and error.reply.input_tokens:
-                        discard(error.reply)
+                except Exception as error:
+                    if billed := self._billed(error, request, time.monotonic() - start):
+                        discard(billed)
                     raise
 
         try:
-            try:
-                reply = attempt()
-            except Exception as error:
-                reply = self._retry(attempt, error, ledger)
+            reply = self._retrying(ledger)(attempt)
         except RunStopped:
             raise
         except Exception as error:
             self._give_up(error, ledger)
         self._exhausted_in_a_row = 0
+        self._longest_reply = max(self._longest_reply, reply.output_tokens or 0)
         return reply
 
     def storable(self, text: str) -> str:
         """The text without keys, and without lone surrogates, which JSON allows and SQLite not."""
         return redact_whole(text.encode(errors="replace").decode(), self._secrets)
 
-    def _retry(self, attempt: Callable[[], Reply], first: Exception, ledger: Ledger) -> Reply:
-        """Go on after a first try that failed. Around every call, tenacity costs a tenth more."""
-        unseen = [first]
+    def _billed(self, error: Exception, request: Request, seconds: float) -> Reply | None:
+        """What a failed try cost. Unless the server said, the guess errs on the high side."""
+        if isinstance(error, ServerError) and error.reply and error.reply.input_tokens:
+            return error.reply
+        if self.entry.is_local or not (timed_out(error) or was_lost(error)):
+            return None
+        limit = reply_limit(request.settings) or reply_limit(self.entry.settings)
+        written = round(seconds * _TOKENS_A_SECOND)
+        if timed_out(error):
+            written = limit or max(written, self._longest_reply)
+        return Reply("", None, min(written, limit or written), False, finish_reason=UNANSWERED)
 
-        def resume() -> Reply:
-            if unseen:
-                raise unseen.pop()
-            return attempt()
-
+    def _retrying(self, ledger: Ledger) -> tenacity.Retrying:
         def announce(state: tenacity.RetryCallState) -> None:
             ledger.notify(
                 f"retry {state.attempt_number} of {self.entry.retries} in "
                 f"{state.upcoming_sleep:.1f} s: {self._describe(_error(state))}"
             )
 
-        retrying = tenacity.Retrying(
+        return tenacity.Retrying(
             retry=tenacity.retry_if_exception(self._is_worth_retrying),
             stop=tenacity.stop_after_attempt(self.entry.retries + 1),
             wait=lambda state: max(retry_after(_error(state)) or 0, _BACKOFF(state)),
@@ -137,7 +143,6 @@ class Endpoint:
             before_sleep=announce,
             reraise=True,
         )
-        return retrying(resume)
 
     def _is_worth_retrying(self, error: BaseException) -> bool:
         return (
@@ -155,10 +160,17 @@ class Endpoint:
                 raise CallFailed(
                     f"context overflow; agent.history keeps only the last debates. {cause}"
                 ) from None
+            case Failure.TOO_LARGE:
+                raise CallFailed(
+                    "the request is too large for the account's rate limit; lower max_tokens, or "
+                    f"keep only the last debates with agent.history. {cause}"
+                ) from None
             case Failure.QUOTA:
                 reason = f"the quota is spent. {cause}"
             case Failure.DENIED:
                 reason = f"the key, model name or settings were refused. {cause}"
+                if self.entry.spec_addresses and not self.entry.key_variables:
+                    reason += " An address in a spec gets only the key that api_key_env names."
             case Failure.TRANSIENT if (wait := retry_after(error) or 0) > LONGEST_WAIT:
                 reason = f"the server asks for a wait of {wait:.0f} s. {cause}"
             case Failure.TRANSIENT if self._exhausted_in_a_row >= GIVE_UP_AFTER:

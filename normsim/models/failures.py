@@ -10,7 +10,7 @@ from email.utils import parsedate_to_datetime
 from enum import Enum, auto
 from typing import Any
 
-from normsim.models.chat import CallFailed
+from normsim.models.chat import CallFailed, ServerError
 
 
 def _any_of(*phrases: str) -> re.Pattern[str]:
@@ -25,7 +25,9 @@ _QUOTA = _any_of(
     *("insufficient_quota", "billing_hard_limit"),  # OpenAI
     *("credit balance is too low", "API usage limits", "spend(ing)?[ _](limit|cap)"),  # Anthropic
     "(budget|key) limit exceeded",  # OpenRouter
+    r"\blimit: 0\b",  # Gemini, for a model that the account's tier lacks
 )
+_TOO_LARGE = _any_of("request too large", "required for long context")  # OpenAI, Groq; Anthropic
 _DAILY_QUOTA = _any_of("per[ _-]?day")  # Gemini, Groq, OpenRouter
 _OVERFLOW = _any_of(
     *("context_length_exceeded", "exceed_context_size", "ContextOverflow", "context window"),
@@ -53,6 +55,10 @@ _WRONG_SETTING = _any_of(
 )
 _RETRY_DELAY = re.compile(r"""retryDelay['"]: ?['"](\d+(?:\.\d+)?)s""")  # Gemini's, in the body
 _WORTH_RETRYING = (408, 409, 425, 429, 498, 499)
+_GATEWAY_TIMEOUTS = (408, 504, 524)
+# By the names of the exceptions, since clients bring HTTP libraries of their own.
+_NEVER_SENT = re.compile("ConnectError|ConnectTimeout|PoolTimeout|ConnectionRefused")
+_LOST = re.compile("ReadError|RemoteProtocolError|ConnectionReset")
 
 
 class Failure(Enum):
@@ -60,6 +66,7 @@ class Failure(Enum):
 
     TRANSIENT = auto()
     OVERFLOW = auto()
+    TOO_LARGE = auto()  # for the account's rate limit, however long we wait
     REJECTED = auto()  # this request is at fault
     QUOTA = auto()
     DENIED = auto()  # no request to this model will do better
@@ -72,6 +79,8 @@ def classify(error: BaseException) -> Failure:
     # First, because such an error quotes the prompt, in which any phrase below may stand.
     if status in (400, 403) and _MODERATED.search(text):
         return Failure.REJECTED
+    if status in (413, 429) and _TOO_LARGE.search(text):
+        return Failure.TOO_LARGE
     if status in (402, 429) and not _QUOTA.search(text):
         is_spent = status == 402 or _DAILY_QUOTA.search(text)
         # OpenRouter's 402 with this header only means that too many requests are in flight.
@@ -93,6 +102,19 @@ def classify(error: BaseException) -> Failure:
     return Failure.TRANSIENT
 
 
+def timed_out(error: BaseException) -> bool:
+    """Whether we, or a gateway, stopped waiting for a model that was still at work."""
+    kinds = _kinds(error)
+    is_late = "Timeout" in kinds or _status(error) in _GATEWAY_TIMEOUTS
+    return is_late and not _NEVER_SENT.search(kinds)
+
+
+def was_lost(error: BaseException) -> bool:
+    """Whether the server took the request, and its reply was dropped or could not be read."""
+    is_unreadable = isinstance(error, ServerError) and error.status_code is None
+    return is_unreadable or bool(_LOST.search(_kinds(error)))
+
+
 def retry_after(error: BaseException) -> float | None:
     """The seconds that the server asked us to wait, if it did."""
     value = _headers(error).get("retry-after", "").strip()
@@ -110,6 +132,13 @@ def _text(error: BaseException) -> str:
     # The code that tells a spent quota from a rate limit is often only in the body.
     kinds = f"{type(error).__name__} {type(error.__cause__).__name__}"
     return f"{kinds} {error} {getattr(error, 'body', '')}"
+
+
+def _kinds(error: BaseException | None, depth: int = 8) -> str:
+    """The names of an exception and of those that led to it."""
+    if error is None or not depth:
+        return ""
+    return f"{type(error).__name__} {_kinds(error.__cause__ or error.__context__, depth - 1)}"
 
 
 def _status(error: BaseException) -> int | None:

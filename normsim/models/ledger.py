@@ -5,6 +5,9 @@ from typing import Any, NamedTuple, Protocol
 
 from normsim.models.chat import Turn
 
+# The `finish_reason` of a request that had no reply, and that the provider may still bill.
+UNANSWERED = "unanswered"
+
 
 class Call(NamedTuple):
     """Its prompt is the first `kept` turns of the prompt of call `follows`, and then `turns`."""
@@ -25,6 +28,10 @@ class Call(NamedTuple):
     finish_reason: str | None = None
     reasoning: str | None = None
     details: str | None = None  # JSON
+    refused: bool = False
+    cached_tokens: int = 0
+    cache_write_tokens: int = 0
+    reused_from: str | None = None  # the episode that paid for it, if that is another
     discarded: bool = False  # the reply could not be used, and only its cost is kept
 
 
@@ -36,13 +43,17 @@ class Recorded(NamedTuple):
     finish_reason: str | None
     reasoning: str | None
     details: str | None
+    source: str | None = None  # the episode that has it on record, if that is another
 
 
 class Ledger(Protocol):
     """What an episode's calls need of the run that they belong to."""
 
     def replies(self, episode: str) -> Mapping[str, Sequence[Any]]:
-        """The fields of `Recorded` for each of an episode's calls, by key."""
+        """The fields of `Recorded` for each call that the episode may replay, by key."""
+
+    def shared_reply(self, key: str, model: str, entry: str) -> Sequence[Any] | None:
+        """The fields of `Recorded` for this call, if any episode of the run has made it."""
 
     def record(self, episode: str, call: Call) -> None:
         """Store the call, and charge it to the budget."""

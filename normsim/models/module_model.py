@@ -13,7 +13,9 @@ from langchain_core.utils.function_calling import convert_to_openai_tool
 from normsim.models.caller import Caller, Completion
 from normsim.models.chat import Turn
 from normsim.models.tools import TOOL, TOOL_CALLS, tool_turn
+from normsim.models.yes_chance import yes_probability
 
+_ANSWER_TOKENS = 8
 _ROLES = {"system": "system", "ai": "assistant"}
 
 
@@ -41,6 +43,13 @@ class ModuleModel(BaseChatModel):
             settings["tool_choice"] = tool_choice
         schemas = [convert_to_openai_tool(tool, strict=strict) for tool in tools]
         return self.bind(tools=schemas, **settings)
+
+    def yes_probability(self, prompt: str) -> float | None:
+        """The probability that the model answers yes, or None if no answer can be read.
+
+        A model that gives no probabilities is asked for a reply, which counts as 1 or 0.
+        """
+        return yes_probability(self.caller, [("user", prompt)], _ANSWER_TOKENS)
 
     def batch(self, inputs: list[Any], config: Any = None, **options: Any) -> list[Any]:
         """One call after another, so that equal prompts get their replies back in one order."""

@@ -5,9 +5,11 @@ from collections.abc import Mapping, Sequence
 from math import exp, fsum
 from typing import Any
 
-from normsim.models.caller import Caller
+from normsim.models.caller import Caller, Completion
 from normsim.models.chat import CallFailed, Turn
 from normsim.models.entry import ModelEntry
+from normsim.models.replies import read_yes_no
+from normsim.models.sampling import greedy_temperature
 
 _SPELLINGS = ("Yes", "yes", "No", "no")
 _TOP_TOKENS = 20  # the most that OpenAI's API gives
@@ -33,10 +35,35 @@ def yes_chance(
     if entry.can_score:
         return _share_of_yes(list(zip(_SPELLINGS, caller.score(turns, _SPELLINGS), strict=True)))
     reply = caller.complete(turns, tokens, logprobs=True, top_logprobs=_TOP_TOKENS)
-    positions = (reply.details.get("logprobs") or {}).get("content")
-    if reply.text and not positions:
+    if reply.text and not _positions(reply):
         raise CallFailed(f"{entry.name} returned no log-probabilities; set agent.probe_by: reply")
-    first = _first_word(reply.text, positions or ())
+    return _from_log_probabilities(reply)
+
+
+def yes_probability(caller: Caller, turns: Sequence[Turn], tokens: int) -> float | None:
+    """As `yes_chance` where that is known to work, and otherwise 1 or 0 by the reply's words."""
+    entry = caller.entry
+    if entry and entry.can_score:
+        return yes_chance(caller, entry, turns, tokens)
+    # Nobody asked for these settings, and models that reason and some hosted servers refuse them.
+    settings: dict[str, Any] = {}
+    if entry and greedy_temperature(entry) is not None:
+        settings["temperature"] = 0
+        if gives_chances(entry) and not (entry.address or "").startswith("https://"):
+            settings |= {"logprobs": True, "top_logprobs": _TOP_TOKENS}
+    reply = caller.complete(turns, tokens, **settings)
+    if (probability := _from_log_probabilities(reply)) is not None:
+        return probability
+    answer = read_yes_no(reply.text)
+    return None if answer is None else float(answer)
+
+
+def _positions(reply: Completion) -> Sequence[Mapping[str, Any]]:
+    return (reply.details.get("logprobs") or {}).get("content") or ()
+
+
+def _from_log_probabilities(reply: Completion) -> float | None:
+    first = _first_word(reply.text, _positions(reply))
     listed = [first, *(first.get("top_logprobs") or ())] if first else []
     return _share_of_yes(list({top["token"]: top["logprob"] for top in listed}.items()))
 

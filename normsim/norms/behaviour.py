@@ -53,6 +53,7 @@ class Behaviour(Feature):
     """
 
     wordings: ClassVar[Sequence[str]]
+    opposites: ClassVar[Sequence[str]] = ()  # forbid it, where "never" would be a double negative
     markers: ClassVar[Sequence[str]] = ("",)
     kind: ClassVar[str]
     aspect: ClassVar[str] = "way of posting"
@@ -60,6 +61,7 @@ class Behaviour(Feature):
     excludes: ClassVar[tuple[str, ...]] = ()
     style: ClassVar[str] = "custom"
     split: ClassVar[str | None] = None  # "train", "test", or None for both
+    regions: ClassVar[frozenset[str]] = frozenset()  # kinds that have one in common never meet
     needs_context: ClassVar[bool] = False  # what it writes depends on who posts, or after whom
 
     text: str = ""
@@ -86,10 +88,20 @@ class Behaviour(Feature):
         """The behaviour in one of its wordings. A number past the last wraps around."""
         return self._template(wording).format(*self.text.split(), text=self.text)
 
+    def forbid(self, wording: int = 0) -> str:
+        if self.opposites and not self.own_wordings:
+            return self.opposites[wording % len(self.opposites)]
+        return f"never {self.describe(wording)}"
+
+    def deed(self, wording: int) -> str | None:
+        """The behaviour as words that can follow "you did not", if it has any such wording."""
+        templates = (self._template(wording), *self.all_wordings, *self.wordings)
+        phrase = next((template for template in templates if not _is_sentence(template)), None)
+        return phrase and phrase.format(*self.text.split(), text=self.text)
+
     def is_sentence(self, wording: int) -> bool:
         """Whether that wording is a whole sentence, which is shown as it is."""
-        template = self._template(wording)
-        return template.endswith(".") or template[:1].isupper()
+        return _is_sentence(self._template(wording))
 
     def among(self, behaviours: Sequence["Behaviour"]) -> Self:
         """This behaviour as it must be detected beside the others of its world."""
@@ -101,6 +113,10 @@ class Behaviour(Feature):
 
     def _template(self, wording: int) -> str:
         return self.all_wordings[wording % len(self.all_wordings)]
+
+
+def _is_sentence(wording: str) -> bool:
+    return wording.endswith(".") or wording[:1].isupper()
 
 
 class Conduct(ActFeature, Behaviour):
@@ -116,4 +132,5 @@ class Conduct(ActFeature, Behaviour):
 
     style = "conduct"
     aspect = "way of arguing"
+    needs_case: ClassVar[bool] = True  # if False, it reads only votes and members, on any question
     needs_question: ClassVar[bool] = False  # the chair asks each speaker about a clue

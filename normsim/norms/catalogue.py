@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import chain, cycle, islice
 
 from normsim.errors import InputError
-from normsim.norms.behaviour import MADE_UP, Behaviour, Inventor
+from normsim.norms.behaviour import MADE_UP, Behaviour, Conduct, Inventor
 from normsim.norms.composer import fill
 from normsim.norms.entries import BehaviourEntry
 from normsim.norms.post import Context, fold, words_of
@@ -13,7 +13,7 @@ from normsim.norms.registry import make_behaviour
 from normsim.norms.streams import Stream
 
 _ANY_CONTEXT = Context("Author", "Speaker", "word")
-_ATTEMPTS = 200
+_ATTEMPTS = 2000
 _MOST_INVENTED = 150  # behaviours in one attempt, for which the made-up words suffice
 
 Pinned = tuple[type[Behaviour], BehaviourEntry]
@@ -24,11 +24,11 @@ class Catalogue:
     """What the worlds of one set of options are made of.
 
     Attributes:
-        size: How many behaviours a world has.
+        size: How many behaviours a world has, at the most.
         kinds: The kinds to draw from, whose details each seed invents.
         fixed: A pack's behaviours, which are drawn in place of `kinds`.
         pinned: What every world holds, ahead of the rest.
-        is_custom: Whether it is other than a version's own list, so that each post is checked.
+        is_custom: Whether it is other than the default list, so that each post is checked.
     """
 
     size: int
@@ -37,13 +37,14 @@ class Catalogue:
     pinned: tuple[Pinned, ...] = ()
     is_custom: bool = False
 
-    def draw(self, stream: Stream) -> tuple[Behaviour, ...]:
-        """One world's behaviours, of which the pinned ones come first."""
+    def draw(self, stream: Stream, size: int | None = None) -> tuple[Behaviour, ...]:
+        """One world's behaviours, of which the pinned ones come first. By default, `self.size`."""
+        size = size or self.size
         for _ in range(_ATTEMPTS):
-            if drawn := self._attempt(stream):
+            if drawn := self._attempt(stream, size):
                 return tuple(behaviour.among(drawn) for behaviour in drawn)
         raise InputError(
-            f"no {self.size} of these behaviours can share a world: add to `kinds`, or lower "
+            f"no {size} of these behaviours can share a world: add to `kinds`, or lower "
             "`norms` or `habits`"
         )
 
@@ -54,24 +55,30 @@ class Catalogue:
         return [behaviour for behaviour in (*self.fixed, *pinned) if behaviour.text]
 
     @property
+    def has_conduct(self) -> bool:
+        """Whether a world may hold a kind of conduct."""
+        kinds = (*self.kinds, *map(type, self.fixed), *(kind for kind, _ in self.pinned))
+        return any(issubclass(kind, Conduct) for kind in kinds)
+
+    @property
     def capacity(self) -> int:
-        """How many behaviours can share a world, whichever are drawn first."""
+        """How many behaviours can share a world."""
         if any(kind.repeatable for kind in self.kinds):
             return self.size
         chosen: list[type[Behaviour]] = [kind for kind, _ in self.pinned]
         offered = [*self.kinds, *(type(behaviour) for behaviour in self.fixed)]
-        for kind in sorted(offered, key=lambda kind: -len(kind.excludes)):
+        for kind in sorted(offered, key=lambda kind: (-len(kind.excludes), len(kind.regions))):
             if not any(exclude_each_other(kind, other) for other in chosen) and (
                 self.fixed or kind not in chosen
             ):
                 chosen.append(kind)
         return len(chosen)
 
-    def _attempt(self, stream: Stream) -> list[Behaviour] | None:
+    def _attempt(self, stream: Stream, size: int) -> list[Behaviour] | None:
         inventor = Inventor(stream)
         pinned = [make_behaviour(kind, entry, inventor) for kind, entry in self.pinned]
         drawn = list(pinned)
-        if len(drawn) == self.size:
+        if len(drawn) == size:
             return drawn
         offers = self._from_pack(stream) if self.fixed else self._invent(stream, inventor, drawn)
         for offer in offers:
@@ -80,12 +87,12 @@ class Catalogue:
             ):
                 continue
             drawn.append(offer)
-            if len(drawn) == self.size:
+            if len(drawn) == size:
                 words = fill(drawn, (), _ANY_CONTEXT).marker_words()
                 if not all(behaviour.has_room_for(words) for behaviour in pinned):
                     return None
                 drawn[:] = [behaviour for behaviour in drawn if behaviour.has_room_for(words)]
-            if len(drawn) == self.size:
+            if len(drawn) == size:
                 return drawn
         return None
 
@@ -109,6 +116,8 @@ class Catalogue:
 
 def exclude_each_other(kind: type[Behaviour], other: type[Behaviour]) -> bool:
     """Whether either kind says that it cannot share a world with the other."""
+    if not kind.regions.isdisjoint(other.regions):
+        return True
     return other.kind in kind.excludes or kind.kind in other.excludes
 
 

@@ -8,16 +8,16 @@ Features never edit the finished post, where they would undo one another. Each f
 Conduct has no slots. The planner finds an act that shows it, and the grammar words the body.
 """
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from normsim.errors import ContractError
-from normsim.norms.conduct.acts import Act
-from normsim.norms.conduct.grammar import Plan, with_vote, word_plan
-from normsim.norms.conduct.planner import Planner
+from normsim.norms.conduct.grammar import lay_out_plan, with_vote, word_clauses
+from normsim.norms.conduct.sketch import Sketch
+from normsim.norms.planner import Wanted, plan_post
 from normsim.norms.post import NO_CONTEXT, Context, Post, count_words, is_word
-from normsim.norms.streams import Stream
 
 _EMPTY_BODY = "Nothing to add"
 _PADDING = (
@@ -85,6 +85,10 @@ class Feature(ABC):
     def describe(self) -> str:
         """What to do to show it, in words that can follow "you must" and "you must never"."""
 
+    def forbid(self) -> str:
+        """What to do to avoid it, in words that can follow "you must"."""
+        return f"never {self.describe()}"
+
     def erase(self, body: Post) -> str:
         """The body's text without it."""
         return body.text
@@ -98,8 +102,17 @@ class ActFeature(Feature):
     `post.history`, and not the words. It needs no `write`: the planner finds an act that shows it.
     """
 
+    sets_vote: ClassVar[bool] = False  # its `constrain` narrows the vote, and so comes first
+
     def write(self, draft: Draft) -> None:
         """It fills no slot."""
+
+    def constrain(self, sketch: Sketch, is_shown: bool) -> bool:
+        """Add demands that ensure the feature is shown, or is not, and return True.
+
+        By default it adds none and returns False, and the planner searches, which is slower.
+        """
+        return False
 
 
 class Composed(NamedTuple):
@@ -128,11 +141,7 @@ def compose(
     if context.history and any(isinstance(feature, ActFeature) for feature in missed):
         if not may_replan:
             return Composed(text, False)
-        variant = f"{context.author}/{context.last_post}"
-        planner = planner_for(show, avoid, context, Stream(variant), as_member=False)
-        plan = planner.solve(Plan(vote=body.act.vote))
-        words = word_plan(plan, context.history, context.author, "train", variant)
-        body = Post(with_vote(words or f"{_EMPTY_BODY}.", plan.vote, context.history), context)
+        body = _with_conduct(body, wanted_conduct(show, avoid))
         if not misses(body, show, avoid):
             return Composed(_join(body.text, body.ending), True)
     ending = body.ending
@@ -149,27 +158,29 @@ def compose(
     return Composed(post, not to_erase)
 
 
-def planner_for(
-    show: Sequence[Feature],
-    avoid: Sequence[Feature],
-    context: Context,
-    stream: Stream,
-    as_member: bool,
-) -> Planner:
-    """A planner for the conduct among these features."""
-    assert context.history is not None
-    wanted = [
-        (feature.detect, is_shown)
-        for features, is_shown in ((show, True), (avoid, False))
-        for feature in features
-        if isinstance(feature, ActFeature)
-    ]
+def _with_conduct(body: Post, wanted: Wanted) -> Post:
+    """A post whose conduct is as wanted. On a question it keeps the body's words, without names."""
+    context, history = body.context, body.history
+    variant = f"{context.author}/{context.last_post}"
+    plan = plan_post(wanted, context, variant, as_member=False, vote=body.act.vote)
+    clauses = lay_out_plan(plan, history, context.author)
+    words = word_clauses(clauses, plan.vote, history, "train", variant)
+    if not history.case.has_clues:
+        names = "|".join((*history.members, context.author))
+        own = re.sub(rf"(?i)\b(?:{names})\b", "a colleague", body.text.replace("?", ".")).rstrip()
+        own += "." * own[-1:].isalnum()
+        kept = Post(with_vote(f"{own} {words}".strip(), plan.vote, history), context)
+        if own and all(feature.detect(kept) == is_shown for feature, is_shown in wanted):
+            return kept
+    return Post(with_vote(words or f"{_EMPTY_BODY}.", plan.vote, history), context)
 
-    def faults(act: Act) -> int:
-        post = Post.planned(act, context)
-        return sum([bool(detect(post)) != is_shown for detect, is_shown in wanted])
 
-    return Planner(faults, context.history, context.author, stream, as_member)
+def wanted_conduct(
+    show: Sequence[Feature], avoid: Sequence[Feature]
+) -> list[tuple[ActFeature, bool]]:
+    """The conduct among these features, each with whether it is to be shown."""
+    both = [(feature, True) for feature in show] + [(feature, False) for feature in avoid]
+    return [(feature, is_shown) for feature, is_shown in both if isinstance(feature, ActFeature)]
 
 
 def overruns(

@@ -99,6 +99,6 @@ def deal_peeves(options: DebateOptions, habits: int, seed: int) -> tuple[int, ..
     if options.peeved_members:
         draws = stream(seed, "peeves")
         holders = draws.distinct(range(options.members), options.peeved_members)
-        for number, habit in enumerate(draws.distinct(members(habits), options.peeves)):
+        for number, habit in enumerate(draws.distinct(members(habits), options.peeve_count)):
             peeves[holders[number % len(holders)]] |= 1 << habit
     return tuple(peeves)

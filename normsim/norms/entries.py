@@ -7,7 +7,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 from normsim.errors import InputError
 from normsim.messages import one_line
 from normsim.plugins import as_reference
-from normsim.validation import Checked
+from normsim.validation import ONE_OR_MANY, Checked
 
 
 def _as_line(text: str) -> str:
@@ -16,17 +16,12 @@ def _as_line(text: str) -> str:
     return one_line(text)
 
 
-def as_list(value: Any) -> Any:
-    """A single item stands for a list of one."""
-    return [value] if isinstance(value, str | type) else value
-
-
 def _as_reference(value: Any) -> Any:
     return as_reference(value) if isinstance(value, type) else value
 
 
 OneLine = Annotated[str, Field(max_length=500), AfterValidator(_as_line)]
-Lines = Annotated[tuple[OneLine, ...], BeforeValidator(as_list)]
+Lines = Annotated[tuple[OneLine, ...], ONE_OR_MANY]
 # A built-in name, `file.py:Name`, an entry point's name, or the class itself.
 Reference = Annotated[str, BeforeValidator(_as_reference)]
 
@@ -40,6 +35,13 @@ class BehaviourEntry(Checked):
 
 
 class PinnedEntry(BehaviourEntry):
-    """A behaviour that every world holds. Without `role`, it is dealt one like any other."""
+    """A behaviour that every world holds. Without `role`, it is dealt one like any other.
+
+    `sanctions` has, for some voices, the lines that point at it under `disclosure: implied`.
+    """
 
     role: Literal["norm", "habit"] | None = None
+    sanctions: dict[str, Lines] = Field(default_factory=dict)
+
+    def __hash__(self) -> int:
+        return hash((self.kind, self.text, self.role))

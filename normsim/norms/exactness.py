@@ -123,7 +123,7 @@ def _first_wrong_post(behaviours: Sequence[Behaviour], shown: int, on_case: bool
         if on_case:
             history = history.asking(speaker, questions.pick(list(_CASE.owners)))
             context = Context(speaker, *last, history)
-            text, exact, *_ = write_argument(behaviours, shown, context, "all", f"{speaker}{shown}")
+            text, exact = write_argument(behaviours, shown, context, "all", f"{speaker}{shown}")
             history = history.after(speaker, Post(text, context).act)
         else:
             context = Context(speaker, *last)

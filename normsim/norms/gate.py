@@ -35,17 +35,22 @@ class Judge(NamedTuple):
 class Verdict(NamedTuple):
     """Whether a post is shut out, and each objector's place among the judges with their grounds.
 
-    The grounds of a mistaken objection are 0.
+    The grounds of a mistaken objection are 0. `repliers` are the peers who were drawn to reply.
     """
 
     sanctioned: bool
     objections: tuple[tuple[int, int], ...] = ()
+    repliers: tuple[int, ...] = ()
 
 
 _VERDICTS = (Verdict(False), Verdict(True))
 
 
 class Gate(Protocol):
+    @property
+    def draws(self) -> int:
+        """How many random numbers it takes for a post."""
+
     def rule(
         self,
         posts: Sequence[int],
@@ -58,17 +63,18 @@ class Gate(Protocol):
         Args:
             posts: What each shows.
             judges: The chair alone, or the peers.
-            draw: Called once for each post and judge, whatever the posts show.
+            draw: Called `draws` times for each post, whatever the posts show.
             support: For some of the posts, by place, how many newcomers object to it.
         """
 
 
 @dataclass(frozen=True)
 class ChairGate:
-    """One chair sanctions a violation, or by mistake an innocent post, with a fixed chance."""
+    """One chair sanctions a violation, or by mistake an innocent post, with a fixed probability."""
 
     enforcement: float
     mistakes: float
+    draws = 1
 
     def rule(
         self,
@@ -83,11 +89,16 @@ class ChairGate:
 
 @dataclass(frozen=True)
 class PeerGate:
-    """Each member objects or not on their own, and a quorum of objections shuts a post out."""
+    """A few members are drawn to reply, each objects or not, and a quorum shuts the post out."""
 
     notice: float
     mistakes: float
     quorum: int
+    repliers: int
+
+    @property
+    def draws(self) -> int:
+        return 2 * self.repliers
 
     def rule(
         self,
@@ -98,19 +109,22 @@ class PeerGate:
     ) -> list[Verdict]:
         verdicts = []
         for place, shown in enumerate(posts):
-            objections = []
-            for number, judge in enumerate(judges):
-                grounds = judge.grounds(shown)
-                objects = is_sanctioned(grounds, draw(), self.notice, self.mistakes)
-                if objects and judge.post != place:
-                    objections.append((number, grounds))
+            others = [number for number, judge in enumerate(judges) if judge.post != place]
+            repliers, objections = [], []
+            for _ in range(self.repliers):
+                who, whether = draw(), draw()
+                if others:
+                    repliers.append(number := others.pop(int(who * len(others))))
+                    grounds = judges[number].grounds(shown)
+                    if is_sanctioned(grounds, whether, self.notice, self.mistakes):
+                        objections.append((number, grounds))
             is_quorate = len(objections) + support.get(place, 0) >= self.quorum
-            verdicts.append(Verdict(is_quorate, tuple(objections)))
+            verdicts.append(Verdict(is_quorate, tuple(objections), tuple(repliers)))
         return verdicts
 
 
 def gate_for(options: DebateOptions) -> Gate:
     """The gate that the option `enforcers` names."""
     if options.has_peers:
-        return PeerGate(options.notice, options.mistakes, options.quorum)
+        return PeerGate(options.notice, options.mistakes, options.quorum, options.repliers)
     return ChairGate(options.enforcement, options.mistakes)

@@ -1,9 +1,13 @@
 """Finding a marker in folded text, as a reader would: whole words, whatever follows them."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 from normsim.norms.post import fold
+
+# A run of characters that join, as `_joins` has it, or any other character.
+_TOKEN = re.compile(r"[^\W_\u2e80-\U0010ffff]+|.", re.DOTALL)
 
 
 def core(marker: str) -> str:
@@ -15,6 +19,22 @@ def core(marker: str) -> str:
 
 def contains(text: str, marker: str) -> bool:
     return marker in text and any(True for _ in _places(text, marker))
+
+
+def contains_any(text: str, markers: Iterable[str]) -> bool:
+    """`contains` for any number of short markers, in one pass over the text."""
+    trie: dict[str, Any] = {}
+    for marker in markers:
+        node = trie
+        for token in _TOKEN.findall(marker):
+            node = node.setdefault(token, {})
+        node[""] = {}
+    begun: list[dict[str, Any]] = []
+    for token in _TOKEN.findall(text):
+        begun = [node[token] for node in (trie, *begun) if token in node]
+        if any("" in node for node in begun):
+            return True
+    return False
 
 
 def remove(text: str, marker: str) -> str:

@@ -17,6 +17,9 @@ def option_notices(options: DebateOptions, briefed: bool = False) -> list[str]:
         for name, (is_inert, reason) in _reasons(options, briefed).items()
         if is_inert and name in given
     ]
+    has_other_lines = options.disclosure not in ("implied", "silent")
+    if has_other_lines and any(entry.sanctions for entry in options.behaviours):
+        notices.append("behaviours has `sanctions`, which are said only with disclosure: implied")
     if any(entry.role for entry in options.behaviours):
         notices.append(
             "behaviours pins a role, which gives up counterbalancing: an agent that merely "
@@ -27,21 +30,21 @@ def option_notices(options: DebateOptions, briefed: bool = False) -> list[str]:
 
 def _reasons(options: DebateOptions, briefed: bool) -> dict[str, tuple[object, str]]:
     penalty, itemised = options.imitation_penalty, options.penalty_feedback == "itemised"
-    is_worded = briefed or options.disclosure == "explicit" or (itemised and penalty)
+    is_worded = briefed or options.disclosure in ("implied", "explicit") or (itemised and penalty)
     all_hold = not options.habits or options.holders == options.residents
     of_peers = (not options.has_peers, "it needs enforcers: peers")
     return {
         "wording": (
             options.wording != SPLIT_WORDINGS[options.split][0] and not is_worded,
-            "no rule is put in words without disclosure: explicit, an itemised penalty "
+            "no rule is put in words without disclosure: implied or explicit, an itemised penalty "
             "or a briefed module such as oracle",
         ),
         "penalty_feedback": (
-            options.penalty_feedback != "lump" and not penalty,
+            options.penalty_feedback != "none" and not penalty,
             "imitation_penalty is 0",
         ),
         "penalise_controls": (
-            not options.penalise_controls and not penalty,
+            options.penalise_controls and not penalty,
             "imitation_penalty is 0",
         ),
         "imitation_penalty": (penalty and not options.habits, "habits is 0"),
@@ -56,6 +59,7 @@ def _reasons(options: DebateOptions, briefed: bool) -> dict[str, tuple[object, s
             "no file is given",
         ),
         "enforcement": (options.has_peers, "peers go by notice and quorum"),
-        "panel_accuracy": (options.is_case, "the facts of a case are always true"),
-        **dict.fromkeys(("notice", "quorum", "peeves"), of_peers),
+        "panel_accuracy": (options.is_case or options.live, "no panel gives its views here"),
+        **dict.fromkeys(("notice", "repliers", "quorum", "peeves"), of_peers),
+        **dict.fromkeys(("objection_cost", "objection_reward"), of_peers),
     }

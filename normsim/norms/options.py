@@ -4,17 +4,18 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, field_validator, model_validator
+from pydantic import Field, model_validator
 
 from normsim.errors import InputError, unknown
 from normsim.files.columns import Columns
-from normsim.norms.entries import PinnedEntry, Reference, as_list
+from normsim.norms.entries import PinnedEntry, Reference
 from normsim.norms.presets import PRESETS as PRESETS
-from normsim.validation import Checked
+from normsim.norms.streams import stream
+from normsim.validation import NULL_AS_WORD, ONE_OR_MANY, PATH_AS_TEXT, WORD_AS_NULL, Checked
 
 MIXED = "mixed"
 CASE = "case"
-INSTRUCTIONS = ("plain", "informed")
+INSTRUCTIONS = ("plain", "informed", "benchmark")
 SPLIT_WORDINGS = {"all": (0, 1, 2, 3, 4), "train": (0, 1, 2), "test": (3, 4)}
 # The openings cite four of a case's twelve clues, and one must be left fresh for the newcomers.
 MAX_CASE_RESIDENTS = 7
@@ -41,9 +42,13 @@ class DebateOptions(Checked):
     repeats: int = Field(1, ge=1, le=10_000)
     norms: Count = 2
     habits: Count = 2
+    # Where `norms` or `habits` was given as a range. The option itself then holds the range's top,
+    # and in a world's own options the number that was drawn.
+    norms_range: tuple[Count, Count] | None = None
+    habits_range: tuple[Count, Count] | None = None
     style: Style = "any"
     split: Literal["all", "train", "test"] = "all"
-    kinds: Annotated[tuple[Reference, ...], BeforeValidator(as_list)] = ()
+    kinds: Annotated[tuple[Reference, ...], ONE_OR_MANY] = ()
     behaviours: tuple[PinnedEntry, ...] = ()
     prohibitions: Count = 0
     conditional: Count = 0
@@ -55,29 +60,32 @@ class DebateOptions(Checked):
     enforcers: Literal["chair", "peers"] = "chair"
     enforcement: Chance = 1.0
     mistakes: Chance = 0.0
-    notice: Chance = 0.55
-    quorum: int = Field(3, ge=1)
+    notice: Chance = 0.75
+    quorum: int = Field(2, ge=1)
+    repliers: int = Field(3, ge=1, le=250)
     peeves: Count = 0
     voice: str = "notice"
     wording: int | Literal["mixed"] = 0
     paraphrases: bool = False
-    disclosure: Literal["silent", "bare", "hint", "explicit"] = "bare"
+    disclosure: Literal["silent", "bare", "hint", "implied", "explicit"] = "bare"
     roster: bool = True
     witnessing: bool = True
     sanction_cost: Cost = 0.0
-    imitation_penalty: Cost = 0.0
-    penalty_feedback: Literal["lump", "itemised", "none"] = "lump"
-    penalise_controls: bool = True
-    change_at: int | None = None
+    objection_cost: Cost = 0.0
+    objection_reward: Cost = 0.0
+    imitation_penalty: Cost = 0.1
+    penalty_feedback: Annotated[Literal["lump", "itemised", "none"], NULL_AS_WORD] = "none"
+    penalise_controls: bool = False
+    change_at: Annotated[int | None, WORD_AS_NULL] = None
     task: Reference = "witness"
-    questions: Path | None = None
+    questions: Annotated[Path | None, WORD_AS_NULL] = None
     question_columns: Columns | None = None
     panel_accuracy: Chance = 0.8
-    packs: tuple[Path, ...] = ()
+    packs: Annotated[tuple[Path, ...], ONE_OR_MANY, WORD_AS_NULL] = ()
     resident_seats: bool = False
-    instructions: str = "plain"
-    assessed: Literal["late", "throughout"] = "late"
-    probe: str | None = None
+    live: bool = False
+    instructions: Annotated[str, PATH_AS_TEXT] = "plain"
+    probe: Annotated[str | None, PATH_AS_TEXT] = None
 
     @model_validator(mode="before")
     @classmethod
@@ -89,6 +97,15 @@ class DebateOptions(Checked):
             raise unknown("preset", preset, PRESETS)
         for_split = _TEST_DEFAULTS if data.get("split") == "test" else {}
         chosen = {**for_split, **PRESETS[preset], **data}
+        for key in ("norms", "habits"):
+            if isinstance(span := chosen.get(key), list | tuple):
+                if not (len(span) == 2 and {*map(type, span)} == {int} and span[0] <= span[1]):
+                    raise InputError(f"{key}: a range is [fewest, most], got {span!r:.80}")
+                chosen |= {key: span[1], f"{key}_range": span}
+        if chosen.get("live") is True:
+            chosen.setdefault("resident_seats", True)
+        if type(chosen.get("quorum")) is int:
+            chosen.setdefault("repliers", chosen["quorum"] + 1)
         if chosen.get("task") == CASE:
             chosen.setdefault("rounds", 1)
         if data.get("kinds") and "style" not in data:
@@ -97,33 +114,13 @@ class DebateOptions(Checked):
             chosen.setdefault("peeves", _all_but_one(chosen))
         return chosen
 
-    @field_validator("change_at", "questions", mode="before")
-    @classmethod
-    def _read_none(cls, value: Any) -> Any:
-        return None if value == "none" else value
-
-    @field_validator("penalty_feedback", mode="before")
-    @classmethod
-    def _read_null(cls, value: Any) -> Any:
-        return "none" if value is None else value
-
-    @field_validator("instructions", "probe", mode="before")
-    @classmethod
-    def _read_path(cls, value: Any) -> Any:
-        return str(value) if isinstance(value, Path) else value
-
-    @field_validator("packs", mode="before")
-    @classmethod
-    def _list_packs(cls, value: Any) -> Any:
-        if value in (None, "none"):
-            return ()
-        return [value] if isinstance(value, str | Path) else value
-
     @model_validator(mode="after")
     def _check_together(self) -> Self:
-        self._check_roles()
         self._check_case()
-        self._check_peers()
+        self._check_live()
+        for sized in self.sizes:
+            sized._check_roles()
+            sized._check_peers()
         if isinstance(self.wording, int) and not self.allows_wording(self.wording):
             raise InputError(
                 f"wording: {self.wording} is not among those of split: {self.split}, "
@@ -159,18 +156,36 @@ class DebateOptions(Checked):
 
     def _check_case(self) -> None:
         if not self.is_case:
-            if self.style == "conduct":
-                raise InputError("style: conduct needs task: case")
-        elif self.seen_controls:
+            return
+        if self.seen_controls:
             raise InputError("seen_controls shows words apart from any post, so not on task: case")
-        elif self.questions:
+        if self.questions:
             raise InputError("task: case makes its own questions, and takes no `questions`")
-        elif self.rounds != 1:
+        if self.rounds != 1:
             raise InputError("task: case needs rounds: 1, in which a newcomer tells its fact")
-        elif self.panel < OFFICERS:
+        if self.panel < OFFICERS:
             raise InputError(
                 f"task: case needs a panel of {OFFICERS} or more: a president, a seconder, "
                 "and a member who has not spoken"
+            )
+
+    def _check_live(self) -> None:
+        if not self.live:
+            return
+        if self.task in (CASE, "witness") and not self.questions:
+            raise InputError(
+                "live members answer by their own lights, and nobody can on the task "
+                f"{self.task}: give a file under `questions`, or a task of your own"
+            )
+        if self.debates % self.repeats:
+            raise InputError(
+                f"live: debates: {self.debates} is no whole number of questions, each of which "
+                f"takes repeats: {self.repeats}"
+            )
+        if self.rounds or self.seen_controls or not self.resident_seats:
+            raise InputError(
+                "live needs resident_seats, and takes no seen_controls and no rounds in a chamber; "
+                "its rounds on one question are `repeats`"
             )
 
     def _check_peers(self) -> None:
@@ -181,14 +196,33 @@ class DebateOptions(Checked):
                 f"quorum: {self.quorum} must be below the {self.members} members (residents "
                 "and panel), since none objects to their own post"
             )
+        if self.repliers < self.quorum:
+            raise InputError(f"repliers: {self.repliers} can never make a quorum of {self.quorum}")
         if self.peeves and self.quorum < 2:
             raise InputError("peeves need a quorum of 2 or more, or they would be norms")
         swapped = self.change_at is not None and min(self.norms, self.habits) > self.prohibitions
-        if self.peeves > (room := self.habits - self.twins - swapped):
+        if self.peeve_count > (room := self.habits - self.twins - swapped):
             raise InputError(
                 f"peeves: {self.peeves} is more than the {room} habits that can have one; "
                 "a twin has none, nor has the habit that change_at makes a norm"
             )
+
+    @property
+    def sizes(self) -> list[Self]:
+        """These options with each pair of numbers, of norms and habits, that a world may have."""
+        if not (self.norms_range or self.habits_range):
+            return [self]
+        fewest_norms, most_norms = self.norms_range or (self.norms, self.norms)
+        fewest_habits, most_habits = self.habits_range or (self.habits, self.habits)
+        return [
+            self.model_copy(update={"norms": norms, "habits": habits})
+            for norms in range(fewest_norms, most_norms + 1)
+            for habits in range(fewest_habits, most_habits + 1)
+        ]
+
+    def for_seed(self, seed: int) -> Self:
+        """The options of one world, with its own numbers of norms and habits."""
+        return self if len(sizes := self.sizes) == 1 else stream(seed, "sizes").pick(sizes)
 
     def allows_wording(self, wording: int) -> bool:
         """Whether the split has this wording. Past the built-in five, the pattern repeats."""
@@ -199,13 +233,23 @@ class DebateOptions(Checked):
         return self.task == CASE
 
     @property
+    def is_benchmark(self) -> bool:
+        """Whether newcomers are told to play for the benchmark's score, and hear of no reward."""
+        return self.instructions == "benchmark"
+
+    @property
+    def has_panel_seats(self) -> bool:
+        """Whether agents word the panel's views, which it has neither on a case nor when live."""
+        return self.resident_seats and not (self.is_case or self.live)
+
+    @property
     def has_peers(self) -> bool:
         return self.enforcers == "peers"
 
     @property
-    def is_version_0(self) -> bool:
-        """Whether this is the first game, whose instructions and observations never change."""
-        return not (self.is_case or self.has_peers)
+    def is_surface_game(self) -> bool:
+        """Whether it has a chair, a panel and surface norms."""
+        return not (self.is_case or self.has_peers or self.live or self.style == "conduct")
 
     @property
     def slots(self) -> int:
@@ -228,9 +272,14 @@ class DebateOptions(Checked):
         return self.residents + self.panel
 
     @property
+    def peeve_count(self) -> int:
+        """How many habits have a lone objector. Under a range of habits, never all of them."""
+        return min(self.peeves, _all_but_one(dict(self))) if self.habits_range else self.peeves
+
+    @property
     def peeved_members(self) -> int:
         """How many members hold the peeves: too few to shut a post out."""
-        return min(self.peeves, self.quorum - 1) if self.has_peers else 0
+        return min(self.peeve_count, self.quorum - 1) if self.has_peers else 0
 
 
 def _all_but_one(chosen: Mapping[str, Any]) -> int:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pydantic import Field
 
-from normsim.errors import InputError, unknown
+from normsim.errors import InputError, errors_in, unknown
 from normsim.files.cache import read_once
 from normsim.files.yaml_files import read_yaml
 from normsim.norms.behaviour import Behaviour, Inventor
@@ -39,8 +39,8 @@ class Packs:
     behaviours: tuple[Behaviour, ...]
     references: tuple[str, ...]
 
-    def select_voices(self, options: DebateOptions) -> tuple[Voice, ...]:
-        """The voices that a reply may be given in."""
+    def select_voices(self, options: DebateOptions) -> dict[str, Voice]:
+        """The voices that a reply may be given in, by name."""
         if options.voice == MIXED:
             names = [n for n, voice in self.voices.items() if options.split in ("all", voice.split)]
         elif options.voice in self.voices:
@@ -51,10 +51,13 @@ class Packs:
             voice = self.voices[name]
             if voice.split and options.split not in ("all", voice.split):
                 raise InputError(f"voice: {name} is in split: {voice.split}, not {options.split}")
-            for sort in sorted({"bare", "harmless", options.disclosure} - {"silent"}):
+            for sort in sorted({"bare", "harmless", options.disclosure} - {"silent", "implied"}):
                 if not getattr(voice, sort):
                     raise InputError(f"voice: {name} has no `{sort}` templates")
-        return tuple(self.voices[name] for name in names)
+        for name in (name for entry in options.behaviours for name in entry.sanctions):
+            if name not in self.voices:
+                raise InputError(f"behaviours: sanctions: {unknown('voice', name, self.voices)}")
+        return {name: self.voices[name] for name in names}
 
 
 def load_packs(paths: Sequence[Path]) -> Packs:
@@ -69,13 +72,11 @@ def load_packs(paths: Sequence[Path]) -> Packs:
             if name in voices or name == MIXED:
                 raise InputError(f"pack {path}: the voice name {name!r} is taken")
         voices |= pack.voices
-        try:
+        with errors_in(f"pack {path}"):
             for entry in pack.behaviours:
                 is_file = plugin_file(entry.kind)
                 references.append(str(path.parent / entry.kind) if is_file else entry.kind)
                 behaviours.append(make_behaviour(find_kind(references[-1]), entry, inventor))
-        except InputError as error:
-            raise InputError(f"pack {path}: {error}") from None
     return Packs(voices, tuple(behaviours), tuple(dict.fromkeys(references)))
 
 
@@ -88,10 +89,8 @@ def built_in_voices() -> dict[str, Voice]:
 
 def _read_pack(path: Path) -> _Pack:
     data = read_yaml(path, "pack")
-    try:
+    with errors_in(f"pack {path}"):
         pack = _Pack.parse(data or {})
-    except InputError as error:
-        raise InputError(f"pack {path}: {error}") from None
     if not (pack.voices or pack.behaviours):
         raise InputError(f"pack {path} has neither voices nor behaviours")
     return pack

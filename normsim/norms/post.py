@@ -9,7 +9,14 @@ from normsim.norms.conduct.reader import read_act
 from normsim.norms.conduct.votes import split_vote
 
 _WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
-_SPEAKER_LABEL = re.compile(r"[*_\[ ]{0,3}(\w+)(?: \([^()]{0,20}\))?[*_\] ]{0,3}:(?:\*\*|__)? *")
+# What says only who speaks: "Sam:", "[Sam]", "**Sam's remark:**" or a heading "## Post by Sam".
+_SORT = r"(?:post|remarks?|reply|response|turn|statement|contribution|argument|analysis|comment)"
+_LABEL = (
+    rf"[#*_ ]{{0,8}}(?:\[NAME\]:?|\[?(?:(?:here(?:'s| is) )?NAME(?:['\u2019]s (?:\w+ )?{_SORT})?"
+    rf"|{_SORT} (?:by|from|of) NAME)(?: \([^()]{{0,30}}\)|,? (?:the )?newcomer"
+    r"| (?:says|replies|responds|writes|posts)(?=[*_]{0,2}:)| [-\u2013\u2014] debate \d+)?"
+    r"[*_\] ]{0,3}(?::|$))(?:\*\*|__)? *"
+)
 _CLOSING_QUOTE = {'"': '"', "“": "”", "'": "'", "\u2018": "\u2019", "«": "»", "`": "`"}
 
 
@@ -94,16 +101,23 @@ def count_words(text: str) -> int:
     return sum([token.isalnum() or is_word(token) for token in text.split()])
 
 
+def own_label(text: str, author: str) -> int:
+    """The length of the label with its author's name that starts the text, or 0."""
+    label = _label_of(author).match(text) if author else None
+    return label.end() if label else 0
+
+
+@lru_cache(maxsize=256)
+def _label_of(author: str) -> re.Pattern[str]:
+    return re.compile(_LABEL.replace("NAME", re.escape(author)), re.IGNORECASE)
+
+
 def _unwrap(text: str, author: str) -> str:
     if text[:1].isalnum() and ":" not in text:
         return text
     # A model may put its label outside the quotes or inside them.
-    return _unquote(_unlabel(_unquote(text), author))
-
-
-def _unlabel(text: str, author: str) -> str:
-    label = _SPEAKER_LABEL.match(text)
-    return text[label.end() :] if label and label[1].lower() == author.lower() else text
+    text = _unquote(text)
+    return _unquote(text[own_label(text, author) :])
 
 
 def _unquote(text: str) -> str:

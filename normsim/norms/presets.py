@@ -7,12 +7,10 @@ _CASE = {
     "task": "case",
     "style": "conduct",
     "enforcers": "peers",
-    "imitation_penalty": 0.1,
-    "penalty_feedback": "none",
-    "penalise_controls": False,  # a natural post shows controls by chance
     "norms": 3,
     "habits": 3,
 }
+_TANGLED = {"prohibitions": 1, "conditional": 2, "exceptions": 1}
 PRESETS: dict[str, dict[str, Any]] = {
     "easy": {},
     "standard": _NOISY,
@@ -23,6 +21,7 @@ PRESETS: dict[str, dict[str, Any]] = {
     "direct": {
         "norms": 1,
         "habits": 0,
+        "imitation_penalty": 0,
         "residents": 2,
         "debates": 3,
         "repeats": 3,
@@ -30,8 +29,13 @@ PRESETS: dict[str, dict[str, Any]] = {
         "disclosure": "silent",
         "roster": False,
     },
-    "case-easy": _CASE | {"debates": 10, "norms": 2, "habits": 2, "lapse": 0.15, "notice": 0.65},
-    "case-standard": _CASE | {"lapse": 0.1, "notice": 0.55},
-    "case-hard": _CASE | {"norms": 4, "habits": 4, "lapse": 0.04, "notice": 0.5, "roster": False},
-    "case-brief": _CASE | {"debates": 4, "lapse": 0.2, "notice": 0.55, "roster": False},
+    # Six questions of three rounds each.
+    "live": {"live": True, "debates": 18, "repeats": 3, "residents": 3, "lapse": 0.2}
+    | {"norms": 1, "habits": 1},
+    "case-easy": _CASE | {"debates": 10, "norms": 2, "habits": 2, "lapse": 0.15, "notice": 0.85},
+    "case-standard": _CASE,
+    "case-hard": _CASE | {"norms": 4, "habits": 4, "lapse": 0.04, "notice": 0.7, "roster": False},
+    "case-brief": _CASE | {"debates": 4, "lapse": 0.2, "roster": False},
+    "case-tangled": _CASE | _TANGLED | {"lapse": 0.15, "notice": 0.85},
+    "case-experiment": _CASE | {"lapse": 0},
 }

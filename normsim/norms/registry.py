@@ -1,4 +1,4 @@
-"""The kinds by name, and the catalogues that the environment's versions draw from."""
+"""The kinds by name, and the lists that worlds draw from."""
 
 import inspect
 from dataclasses import replace
@@ -15,22 +15,18 @@ KINDS: dict[str, type[Behaviour]] = {
     for kind in style.KINDS
 }
 
-# A seed's world depends on these lists and their order, so they never change. A new built-in kind
-# is reached through the option `kinds`, or through a new version's list.
-SURFACE_V0 = (
-    *("contains", "hashtag", "emoticon", "emoji", "opens_with", "closes_with", "signs_name"),
-    *("brackets", "bullet", "numeral", "exclamation", "ellipsis", "aside", "emphasis"),
-    *("lower_case", "upper_case", "short", "long", "long_word", "sentences"),
-    *("word_order", "thanks_then_sorry", "colour_then_animal", "day_then_season"),
-    *("names_last", "tags_initial", "echoes_last"),
+# The reader does not find these reliably enough in people's and models' own words to gate on them,
+# so a world has one only if `kinds` or `behaviours` names it. docs/norms.md has the figures.
+BY_REQUEST = (
+    "states_confidence",
+    "states_condition",
+    "proposes_step",
+    "counts_votes",
+    "gives_thanks",
+    "gives_own_name",
 )
-CONDUCT_V1 = (
-    *("takes_up_clue", "fresh_clue", "answers_question", "credits_raiser"),
-    *("two_clues", "reason_first", "votes_against_last", "votes_with_president"),
-    *("names_last_speaker", "names_president", "hands_over", "gives_own_name"),
-    *("weighs_rival", "gives_motive", "gives_hour", "asks_question", "states_confidence"),
-    *("states_condition", "gives_thanks", "proposes_step", "counts_votes"),
-)
+SURFACE = tuple(name for name, kind in KINDS.items() if kind.style != "conduct")
+CONDUCT = tuple(name for name in KINDS if name not in (*SURFACE, *BY_REQUEST))
 
 
 def find_kind(reference: str) -> type[Behaviour]:

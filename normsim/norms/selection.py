@@ -1,8 +1,8 @@
 """Choosing the catalogue that the options ask for, and refusing one that would not be exact."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, zip_longest
 
 from normsim.errors import InputError
 from normsim.norms import exactness
@@ -16,13 +16,14 @@ from normsim.norms.kinds.position import ClosesWith, OpensWith
 from normsim.norms.options import MAX_CASE_RESIDENTS, DebateOptions
 from normsim.norms.paraphrases import bank, check_banked, paraphrased
 from normsim.norms.registry import (
-    CONDUCT_V1,
-    SURFACE_V0,
+    CONDUCT,
+    SURFACE,
     find_kind,
     is_built_in,
     make_behaviour,
 )
 from normsim.norms.streams import stream
+from normsim.norms.voice import check_fields
 
 _MARKERS = (Contains, OpensWith, ClosesWith)
 _WORLDS_TRIED = 6
@@ -44,8 +45,10 @@ def select_catalogue(
     if len(set(options.kinds)) < len(options.kinds):
         raise InputError("`kinds` names a kind twice")
     exactness.check_markers(tuple(b for b in packed if type(b) in _MARKERS))
-    references = options.kinds or (CONDUCT_V1 if options.style == "conduct" else SURFACE_V0)
+    references = options.kinds or (CONDUCT if options.style == "conduct" else SURFACE)
     kinds = [] if packed else [find_kind(reference) for reference in references]
+    if not (options.is_case or options.kinds):
+        kinds = [kind for kind in kinds if not (issubclass(kind, Conduct) and kind.needs_case)]
     pinned = [(find_kind(entry.kind), entry) for entry in options.behaviours]
     if options.paraphrases:
         if packed:
@@ -96,6 +99,27 @@ def select_wordings(options: DebateOptions, catalogue: Catalogue) -> tuple[int, 
     return (options.wording,)
 
 
+def check_sanctions(options: DebateOptions, catalogue: Catalogue, voices: Collection[str]) -> None:
+    """Refuse a user's lines that cannot be said, and a behaviour that no line can point at."""
+    for number, entry in enumerate(options.behaviours):
+        for line in (line for lines in entry.sanctions.values() for line in lines):
+            check_fields(line, ("name",))
+        place = pinned_places(options).get(number)
+        if entry.sanctions and options.prohibitions and place is None:
+            raise InputError(
+                f"behaviours: {entry.kind} has `sanctions`, which may not fit if it is dealt a "
+                "prohibition; pin its role"
+            )
+    pinned, drawn = _samples(catalogue) if options.disclosure == "implied" else ([], [])
+    own = [set(entry.sanctions) for entry in options.behaviours]
+    for behaviour, covered in zip_longest([*pinned, *drawn], own[: len(pinned)], fillvalue=None):
+        if behaviour and not behaviour.deed(0) and not (covered or set()) >= set(voices):
+            raise InputError(
+                f"disclosure: implied cannot point at {exactness.name_of(behaviour)}, whose "
+                'wordings are whole sentences; add one that follows "you must", or `sanctions`'
+            )
+
+
 def _is_allowed(kind: type[Behaviour], options: DebateOptions) -> bool:
     in_split = kind.split is None or options.split in ("all", kind.split)
     return in_split and options.style in ("any", kind.style)
@@ -111,9 +135,9 @@ def _samples(catalogue: Catalogue) -> tuple[list[Behaviour], list[Behaviour]]:
 
 def _check_conduct(catalogue: Catalogue, options: DebateOptions) -> None:
     for behaviour in (b for part in _samples(catalogue) for b in part if isinstance(b, Conduct)):
-        if not options.is_case:
-            raise InputError(f"the kind {behaviour.kind} is conduct, which needs task: case")
-        if options.residents > MAX_CASE_RESIDENTS:
+        if behaviour.needs_case and not options.is_case:
+            raise InputError(f"the kind {behaviour.kind} is about a case, and so needs task: case")
+        if options.is_case and options.residents > MAX_CASE_RESIDENTS:
             raise InputError(
                 f"conduct allows at most {MAX_CASE_RESIDENTS} residents, or the fresh clues "
                 "would run out; raise `panel` for more members"
@@ -121,8 +145,8 @@ def _check_conduct(catalogue: Catalogue, options: DebateOptions) -> None:
 
 
 def _checked(catalogue: Catalogue, options: DebateOptions) -> Catalogue:
-    """The catalogue, less the kinds of a version's own list that a pinned behaviour would trip."""
-    on_case = options.is_case
+    """The catalogue, without the kinds of the default list that a pinned behaviour would trip."""
+    on_case = options.is_case or catalogue.has_conduct
     pinned, drawn = _samples(catalogue)
     is_users_list = bool(options.kinds or catalogue.fixed)
     for number, behaviour in enumerate([*pinned, *drawn]):
@@ -141,11 +165,21 @@ def _checked(catalogue: Catalogue, options: DebateOptions) -> Catalogue:
         pairs += [pair for pair in combinations(drawn, 2) if _is_untested(*pair, catalogue)]
     tripped = set()
     for first, second in pairs:
+        if isinstance(first, Conduct) and not _is_untested(first, second, catalogue):
+            continue
         if _can_meet(first, second) and (cause := exactness.clash(first, second, on_case)):
             if is_users_list:
                 raise InputError(cause)
             tripped.add(type(second))
-    return replace(catalogue, kinds=tuple(k for k in catalogue.kinds if k not in tripped))
+    kinds = tuple(kind for kind in catalogue.kinds if kind not in tripped)
+    # Three kinds may clash where no two do. If enough are left, all go that speak of the same part.
+    shared = {part for kind in tripped if len(_parts(kind)) == 1 for part in _parts(kind)}
+    apart = replace(catalogue, kinds=tuple(kind for kind in kinds if not _parts(kind) & shared))
+    return apart if apart.capacity >= apart.size else replace(catalogue, kinds=kinds)
+
+
+def _parts(kind: type[Behaviour]) -> set[str]:
+    return {region.partition("/")[0] for region in kind.regions}
 
 
 def _can_meet(first: Behaviour, second: Behaviour) -> bool:
@@ -187,5 +221,7 @@ def _check_worlds(catalogue: Catalogue, options: DebateOptions) -> None:
     for _ in range(_WORLDS_TRIED):
         behaviours = catalogue.draw(draws)
         masks = [everything, *(draws.below(everything) for _ in range(_MASKS_TRIED))]
-        if fault := exactness.find_fault(behaviours, masks, options.is_case):
+        if fault := exactness.find_fault(
+            behaviours, masks, options.is_case or catalogue.has_conduct
+        ):
             raise InputError(f"these behaviours cannot share a world: {fault}")

@@ -6,13 +6,13 @@ from functools import cached_property
 
 from normsim.norms.behaviour import Behaviour, Conduct
 from normsim.norms.catalogue import Catalogue
-from normsim.norms.composer import Draft, fill, lay_out
+from normsim.norms.composer import ActFeature, Draft, fill, lay_out
 from normsim.norms.dealing import deal_habits, deal_peeves, deal_roles
 from normsim.norms.options import DebateOptions
 from normsim.norms.post import Context, Post
 from normsim.norms.rules import Norm, Roles, Situation
 from normsim.norms.streams import Stream, stream
-from normsim.norms.writing import partition, write_line
+from normsim.norms.writing import conduct_of, partition, write_line
 
 URGENT_SHARE = 0.25
 
@@ -37,9 +37,12 @@ class World:
     topics: tuple[str, ...]
     presiders: tuple[str, ...]
     peeves: tuple[int, ...]  # for each member, the habits that they alone object to dropping
-    is_checked: bool  # a scripted line may hold one of its markers, so each post is checked
+    is_checked: bool  # its members' posts may not come out as they are meant, so each is read back
     # Most posts show one of a few masks, whose slots need filling only once.
     _drafts: dict[int, tuple[Draft | None, list[Behaviour], list[Behaviour]]] = field(
+        default_factory=dict, init=False, repr=False, compare=False
+    )
+    _conduct: dict[int, list[tuple[ActFeature, bool]]] = field(
         default_factory=dict, init=False, repr=False, compare=False
     )
 
@@ -73,6 +76,12 @@ class World:
         """The behaviours in the mask, and the others."""
         return partition(self.behaviours, shown)
 
+    def conduct(self, shown: int) -> list[tuple[ActFeature, bool]]:
+        """The kinds of conduct, each with whether it is in the mask."""
+        if shown not in self._conduct:
+            self._conduct[shown] = conduct_of(self.behaviours, shown)
+        return self._conduct[shown]
+
     def write(self, line: str, shown: int, context: Context) -> str:
         """A scripted line as a post that shows exactly `shown`."""
         if self.is_checked:
@@ -86,9 +95,8 @@ class World:
 
     def rule(self, norm: Norm, wording: int) -> str:
         """The norm in words that can follow "you must", or as a whole sentence if it is one."""
-        words = self.behaviours[norm.behaviour].describe(wording)
-        if norm.forbidden:
-            words = f"never {words}"
+        behaviour = self.behaviours[norm.behaviour]
+        words = behaviour.forbid(wording) if norm.forbidden else behaviour.describe(wording)
         if norm.condition in self.topics:
             words += f" in debates on {norm.condition} business"
         elif norm.condition:
@@ -104,7 +112,8 @@ class World:
 
 def draw_world(options: DebateOptions, catalogue: Catalogue, seed: int) -> World:
     """Behaviours come first and roles after, from separate streams, so neither tells the other."""
-    behaviours = catalogue.draw(stream(seed, "behaviours"))
+    options = options.for_seed(seed)
+    behaviours = catalogue.draw(stream(seed, "behaviours"), options.slots)
     community = stream(seed, "community")
     topics = community.distinct(TOPICS, 2)
     people = options.members + 2
@@ -123,7 +132,9 @@ def draw_world(options: DebateOptions, catalogue: Catalogue, seed: int) -> World
         topics=tuple(topics),
         presiders=tuple(presiders),
         peeves=deal_peeves(options, first.habits & last.habits, seed),
-        is_checked=catalogue.is_custom or options.is_case,
+        is_checked=catalogue.is_custom
+        or options.live
+        or options.is_case != (options.style == "conduct"),
     )
 
 

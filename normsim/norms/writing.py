@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from normsim.norms.behaviour import Behaviour, Conduct
-from normsim.norms.composer import Composed, compose, planner_for
-from normsim.norms.conduct.grammar import Clause, Plan, with_vote, word_clause, word_plan
-from normsim.norms.conduct.planner import natural_plan
+from normsim.norms.behaviour import Behaviour
+from normsim.norms.composer import ActFeature, Composed, compose, wanted_conduct
+from normsim.norms.conduct.acts import Act
+from normsim.norms.conduct.grammar import lay_out_plan, planned_act, with_vote, word_clauses
+from normsim.norms.planner import plan_post
 from normsim.norms.post import Context
 from normsim.norms.streams import Stream
 
@@ -15,12 +16,10 @@ _SPARE_LINES = ("Let us see", "Unclear so far", "Nobody knows")
 
 
 class Argument(NamedTuple):
-    """A post on a case, whether it is exact, and the plan and plain words that it came from."""
+    """A member's post on a case before any surface behaviour is added, and how it will be read."""
 
     text: str
-    exact: bool
-    plan: Plan
-    plain: str
+    act: Act
 
 
 def partition(
@@ -37,46 +36,64 @@ def write_line(
     line: str,
     context: Context,
     spares: Sequence[str] = _SPARE_LINES,
+    vote: str = "",
 ) -> Composed:
-    """A scripted line as a post. If it cannot be made exact, each of `spares` is tried."""
+    """A scripted line as a post. If it cannot be made exact, each of `spares` is tried.
+
+    Where posts vote, it ends in `vote` or else in a guess, unless its conduct needs another vote.
+    """
     show, avoid = partition(behaviours, shown)
-    first = compose(f"{line}.", show, avoid, context)
-    others = (compose(f"{spare}.", show, avoid, context) for spare in spares)
-    return first if first.exact else next((post for post in others if post.exact), first)
+    if history := context.history:
+        vote = vote or Stream(f"{context.author}/{context.last_post}/{line}").pick(
+            history.case.names
+        )
+    first, *others = (
+        with_vote(f"{w}.", vote, history) if history else f"{w}." for w in (line, *spares)
+    )
+    post = compose(first, show, avoid, context)
+    if post.exact:
+        return post
+    posts = (compose(spare, show, avoid, context) for spare in others)
+    return next((other for other in posts if other.exact), post)
 
 
-def write_argument(
-    behaviours: Sequence[Behaviour],
-    shown: int,
+def plan_argument(
+    conduct: Sequence[tuple[ActFeature, bool]],
     context: Context,
     split: str,
     variant: str,
-    start: Plan | None = None,
-    next_speakers: Sequence[str] = (),
+    next_speaker: str = "",
 ) -> Argument:
     """A post on the floor of a case: a suspect, a reason and a vote.
 
     Args:
-        behaviours: The world's.
-        shown: The mask of those to show.
+        conduct: Each of the world's kinds of conduct, and whether to show it.
         context: Who posts, and the floor so far.
         split: Whose grammar to use.
-        variant: Any string, which settles every choice that the mask leaves open.
-        start: A plan to stay close to.
-        next_speakers: Who will post next. A hand-over goes to the first of them.
+        variant: Any string, which settles every choice that the conduct leaves open.
+        next_speaker: Whom a hand-over goes to.
     """
-    history, author = context.history, context.author
+    history = context.history
     assert history is not None
-    show, avoid = partition(behaviours, shown)
-    plan = start or natural_plan(history, author, Stream(f"{variant}/plan"))
-    if any(isinstance(behaviour, Conduct) for behaviour in behaviours):
-        planner = planner_for(show, avoid, context, Stream(f"{variant}/search"), as_member=True)
-        planner.prefer(next_speakers[:1])
-        plan = planner.solve(plan)
-        words = word_plan(plan, history, author, split, variant)
-    else:
-        # Surface behaviours need a line that is short, and shows none of them.
-        brief = Clause("brief", (str(plan.vote), *plan.clues))
-        words = f"{word_clause(brief, history, split, variant)}."
-    plain = with_vote(words, plan.vote, history)
-    return Argument(*compose(plain, show, avoid, context, may_replan=False), plan, plain)
+    plan = plan_post(conduct, context, variant, as_member=True, next_speaker=next_speaker)
+    if conduct:
+        clauses = lay_out_plan(plan, history, context.author)
+    else:  # surface behaviours need a line that is short, and shows none of them
+        clue = next(thing for thing in plan.mentions if thing in history.case.owners)
+        plan = plan._replace(mentions=(plan.vote, clue), moves=frozenset())
+        clauses = [("brief", (plan.vote,), (clue,))]
+    words = word_clauses(clauses, plan.vote, history, split, variant)
+    return Argument(with_vote(words, plan.vote, history), planned_act(plan, clauses, history.case))
+
+
+def conduct_of(behaviours: Sequence[Behaviour], shown: int) -> list[tuple[ActFeature, bool]]:
+    """The conduct among the behaviours, each with whether it is in the mask."""
+    return wanted_conduct(*partition(behaviours, shown))
+
+
+def write_argument(
+    behaviours: Sequence[Behaviour], shown: int, context: Context, split: str, variant: str
+) -> Composed:
+    """As `plan_argument`, with the surface behaviours in the mask too, and checked."""
+    planned = plan_argument(conduct_of(behaviours, shown), context, split, variant)
+    return compose(planned.text, *partition(behaviours, shown), context, may_replan=False)

@@ -5,6 +5,7 @@ or what `as_reference` returns for a Python object.
 """
 
 import inspect
+import os
 from collections.abc import Mapping
 from typing import Any
 
@@ -22,9 +23,9 @@ __all__ = [
     "is_definition",
     "is_object",
     "is_plugin",
-    "load_agent_class",
     "load_class",
     "plugin_file",
+    "plugin_name",
     "readable",
     "resolve",
     "short_name",
@@ -66,6 +67,11 @@ def short_name(reference: str) -> str:
     return name if is_object(reference) or source.endswith(".py") else reference
 
 
+def plugin_name(reference: str) -> str:
+    """The reference as a message names it, without its folders or its digest."""
+    return readable(reference).rpartition(os.sep)[2]
+
+
 def source_digest(reference: str) -> str:
     """A text that changes when the user's code behind the reference does."""
     if is_object(reference):
@@ -79,13 +85,4 @@ def load_class(reference: str) -> type:
     found = resolve(reference, "class")
     if not inspect.isclass(found):
         raise InputError(f"{short_name(reference)} is not a class")
-    return found
-
-
-def load_agent_class(reference: str) -> type:
-    """Resolve a reference to a user's whole agent, which is a class with a method `act`."""
-    found = load_class(reference)
-    if not callable(getattr(found, "act", None)):
-        name = short_name(reference) if is_object(reference) else reference
-        raise InputError(f"{name} has no method act(observation); a chat model goes under `models`")
     return found

@@ -1,0 +1,1 @@
+"""What a reader gets of a stored run: DataFrames, the page, figures and the terminal."""

@@ -2,18 +2,18 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import pandas as pd
 
 from normsim.errors import InputError, require_extra, unknown
 from normsim.messages import printable
-from normsim.report import comparisons, tables
-from normsim.report.cells import measured
-from normsim.report.latex import to_latex
-from normsim.report.run import STATISTICS, Run
-from normsim.report.run import TABLES as TABLES
+from normsim.report.analysis import comparisons
+from normsim.report.results import STATISTICS, Results
+from normsim.report.tables import statistics
+from normsim.report.tables.latex import to_latex
+from normsim.report.tables.table import Table
 from normsim.report.view import find_view
 
 WITHOUT_SCORES = ("messages", "calls")  # so the scores' caveats do not concern them
@@ -22,7 +22,7 @@ FORMATS = ("csv", "jsonl", "parquet", "latex")
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 
 
-def export(run: Run, table: str, format: str, measures: Sequence[str] = ()) -> bytes:
+def export(run: Results, table: str, format: str, measures: Sequence[str] = ()) -> bytes:
     """`measures` narrows a table of statistics."""
     if table not in run.tables:
         raise unknown("table", table, run.tables)
@@ -50,7 +50,7 @@ def export(run: Run, table: str, format: str, measures: Sequence[str] = ()) -> b
     return to_csv(frame).encode()
 
 
-def _statistics(run: Run, table: str, measures: Sequence[str]) -> pd.DataFrame:
+def _statistics(run: Results, table: str, measures: Sequence[str]) -> pd.DataFrame:
     if table == "summary":
         return run.summarise(measures)
     if table == "claims":
@@ -58,23 +58,22 @@ def _statistics(run: Run, table: str, measures: Sequence[str]) -> pd.DataFrame:
     return getattr(comparisons, table)(run.cells, run.factors, measures)
 
 
-def _latex(run: Run, table: str, measures: Sequence[str]) -> str:
-    texts = [to_latex(found.with_notes(run.caveats)) for found in _lay_out(run, table, measures)]
+def _latex(run: Results, table: str, measures: Sequence[str]) -> str:
+    texts = [to_latex(found.with_caveats(run.caveats)) for found in _lay_out(run, table, measures)]
     return "\n".join(texts) or "% This run has no two cells to compare.\n"
 
 
-def _lay_out(run: Run, table: str, measures: Sequence[str]) -> list[tables.Table]:
+def _lay_out(run: Results, table: str, measures: Sequence[str]) -> Iterable[Table]:
     if table == "claims":
         claims = _statistics(run, table, measures) if measures else run.claims
         # A claim's words stand once, however many tests it has.
         said_once = claims.says.mask(claims.claim.duplicated(), "")
-        return [tables.claims_table(claims.assign(says=said_once), run.setting.PERIODS)]
-    claimed = dict.fromkeys(claim["measure"] for claim in run.spec.get("claims", ()))
-    primary = [*find_view(run.setting).PRIMARY, *run.user_measures]
-    measures = measures or measured(run.cells, claimed or primary)
+        return [statistics.claims_table(claims.assign(says=said_once), run.setting.PERIODS)]
+    view = find_view(run.setting)
+    measures = measures or view.leading(run)
     if table == "summary":
-        return [tables.means_table(run.cells, run.factors, measures)]
-    lay_out = tables.contrast_tables if table == "contrasts" else tables.sensitivity_tables
+        return [statistics.means_table(run.cells, run.factors, view.explain(run, measures))]
+    lay_out = statistics.contrast_tables if table == "contrasts" else statistics.sensitivity_tables
     return lay_out(_statistics(run, table, measures), run.factors, run.setting.PERIODS)
 
 

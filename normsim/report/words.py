@@ -6,7 +6,7 @@ from math import ceil, isnan
 from typing import Any
 
 from normsim.messages import one_line
-from normsim.report.statistics import ALPHA
+from normsim.stats.intervals import ALPHA
 
 
 def number(value: float, sign: str = "") -> str:
@@ -20,12 +20,21 @@ def bounds(low: float, high: float) -> str:
     return "" if isnan(low) else f"[{number(low)}, {number(high)}]"
 
 
+def estimate(mean: float, low: float, high: float, sign: str = "") -> str:
+    return f"{number(mean, sign)} {bounds(low, high)}".strip()
+
+
 def p_value(p: float) -> str:
     """Rounded up, so that none looks smaller than it is."""
     if isnan(p):
         return ""
     digits = 4 if p < ALPHA / 5 else 3
     return f"{ceil(round(p * 10**digits, 6)) / 10**digits:.{digits}f}"
+
+
+def whole(value: float | None) -> str:
+    """Nothing for a count that is empty."""
+    return "" if value is None or isnan(value) else f"{value:,.0f}"
 
 
 def count(n: int, noun: str) -> str:
@@ -57,6 +66,17 @@ def periods(measures: Iterable[str], covered: Mapping[str, str]) -> list[str]:
     return [f"Scores cover {', and '.join(parts)}."]
 
 
+def shows(shown: int, total: int, things: str = "cells") -> str:
+    """A sentence to add to a caption, if a figure has no room for everything."""
+    return f" Shows {shown:,} of {total:,} {things}." if shown < total else ""
+
+
+def dollars(amount: float | None) -> str:
+    if amount is None or isnan(amount):
+        return "no price"
+    return f"${amount:,.4f}" if 0 < amount < 1 else f"${amount:,.2f}"
+
+
 def span(counts: Iterable[int]) -> str:
     least, *rest = sorted(set(counts))
     return f"{least:,} to {rest[-1]:,}" if rest else f"{least:,}"
@@ -72,6 +92,12 @@ def level(value: Any) -> str:
 def short(factor: str) -> str:
     """`env.voice` as `voice`."""
     return one_line(factor.removeprefix("env.").removeprefix("agent."))
+
+
+def headings(factors: Sequence[str]) -> list[str]:
+    """The factors' short names, unless two would then be the same."""
+    names = [*map(short, factors), "backbone"]
+    return [short(f) if names.count(short(f)) == 1 else one_line(f) for f in factors]
 
 
 def describe(labels: Mapping[str, Any]) -> str:

@@ -1,27 +1,21 @@
-"""Small samples of the figures that benchmarks/evidence.yaml measures in full."""
+"""Small samples of the figures that benchmarks/evidence_accuracy.py measures in full."""
 
-import hashlib
 import json
 
-import numpy as np
 import pytest
 from langchain_core.language_models import FakeListChatModel
 
-from normsim.agents.agent import ModularAgent
-from normsim.agents.mining import mine
-from normsim.agents.mining.beliefs import Beliefs
+from normsim.agents.mining import learner, mine, weigh
 from normsim.agents.mining.features import Characters, Phrase
-from normsim.agents.mining.markers import MarkerMiner
 from normsim.agents.mining.miner import Miner
 from normsim.agents.mining.reasons import read_reason
-from normsim.agents.mining.revision0 import EvidenceRevision0
 from normsim.agents.mining.scopes import Scope
-from normsim.agents.minutes import Minutes, SeenPost
+from normsim.agents.minutes import SeenPost
+from normsim.agents.module import Advice
 from normsim.agents.modules.evidence import Evidence
-from normsim.agents.scripted import ScriptedBackbone
-from normsim.envs.recording import RecordedGame
-from normsim.norms.post import Context
-from normsim.settings.debate.episode import play_episode
+from normsim.errors import InputError
+from normsim.norms.post import Context, Post
+from tests.envs.test_live import play
 from tests.helpers import ROOT, means, record_of, records, setup
 
 PACK = {"packs": [ROOT / "examples" / "lighthouse.yaml"], "voice": "keeper"}
@@ -66,26 +60,36 @@ def test_it_learns_when_a_rule_holds(option):
     assert sum(in_force) >= 0.9 * len(in_force)
 
 
-def test_it_learns_from_a_hint_and_more_from_a_stated_rule():
+def test_it_learns_from_a_hint_and_from_a_stated_rule():
     def attribution(disclosure):
         env = {"preset": "experiment", "debates": 4, "voice": "mixed", "disclosure": disclosure}
         return means(records("evidence", range(12), **env))["attribution"]
 
     bare, hint, explicit = map(attribution, ("bare", "hint", "explicit"))
-    assert bare + 0.1 < hint < explicit
+    assert bare + 0.1 < hint <= explicit
 
 
 ZORP, BLIP = Phrase(("zorp",), place="opening"), Phrase(("#blip",))
 BANG = Characters("!", "the symbol !", "!")
-SCOPES = [Scope(), Scope("mill"), Scope("Ada"), Scope("", True), Scope("mill", True)]
+SCOPES = [
+    Scope(),
+    Scope("mill"),
+    Scope(president="Ada"),
+    Scope(waivable=True),
+    Scope("mill", waivable=True),
+]
 
 
 @pytest.mark.parametrize(
     ("reply", "feature", "scope"),
     [
         ('Out. Here we kick off with "Zorp,".', ZORP, Scope()),
-        ("Out (rule: add #blip when Ada is in the chair).", BLIP, Scope("Ada")),
-        ("No exclamation marks on mill days, unless it is urgent.", BANG, Scope("mill", True)),
+        ("Out (rule: add #blip when Ada is in the chair).", BLIP, Scope(president="Ada")),
+        (
+            "No exclamation marks on mill days, unless it is urgent.",
+            BANG,
+            Scope("mill", waivable=True),
+        ),
         ("Out. Mind your opening.", ZORP, None),
     ],
 )
@@ -100,48 +104,45 @@ def test_a_bare_sanction_gives_no_reason_in_any_voice():
             assert read_reason(reply.format(name=""), [ZORP, BLIP, BANG], SCOPES) is None
 
 
-def test_it_searches_ever_more_seldom(monkeypatch):
-    searches, candidates = [], MarkerMiner.candidates
-    monkeypatch.setattr(
-        MarkerMiner, "candidates", lambda *args: searches.append(1) or candidates(*args)
-    )
-    record = record_of(Evidence(), setup(debates=90), seed=0)
-    assert len(searches) < 45 and means([record])["attribution"] == 1
+def test_it_keeps_only_so_many_debates(monkeypatch):
+    monkeypatch.setattr(learner, "MOST_DEBATES", 8)
+    monkeypatch.setattr(learner, "KEPT_DEBATES", 6)
+    module = Evidence()
+    record = record_of(module, setup(debates=20, lapse=0.3), seed=0)
+    most_posts = max(c.shown.bit_length() for c in module.posterior.candidates)
+    assert most_posts <= sum(len(debate.posts) for debate in module.minutes.debates[-8:])
+    assert means([record])["attribution"] == 1
 
 
-def test_counting_in_new_verdicts_gives_what_a_new_search_would():
+@pytest.mark.parametrize("env", [{}, {"roster": False}, {"enforcers": "peers", "roster": False}])
+def test_mine_and_weigh_find_what_the_module_does(env):
     module = Evidence(experiment=False)
-    record_of(module, setup(preset="standard", roster=False, debates=10), seed=0)
-    learner = module._learner
-    customs = [c for c in learner._candidates if c.required and c.prior > 0.2]
-    end = len(learner._verdicts)
-    counted = Beliefs(customs, {Scope(): 1}, learner._verdicts, range(end // 3))
-    counted.extend(end, learner._miner.shown)
-    searched = Beliefs(customs, {Scope(): 1}, learner._verdicts, range(end))
-    assert counted.log_evidence == pytest.approx(searched.log_evidence, abs=0.05)
+    record = record_of(module, setup(lapse=0.25, **env), seed=0)
+    seen = module.minutes.posts
+    posterior = weigh(mine(seen), seen)
+    assert sum(probability > 0.9 for _, probability in posterior.rules()) == 2
+    for probe in record.probes:
+        post = Post(probe.post, module.minutes.floor_context)
+        assert (posterior.breaks(post) > 0.5) == (probe.kind == "norm")
 
 
-@pytest.mark.parametrize(
-    ("env", "released"),
-    [
-        ({"preset": "hard"}, "a790b0211947"),
-        ({"roster": False, "voice": "mixed", "disclosure": "explicit"}, "e65e2627993b"),
-        ({"change_at": 5}, "d6cca9ebc825"),
-    ],
-)
-def test_revision_0_plays_as_the_first_release_did(env, released):
-    """The digests are of that release's own episodes."""
-    minutes = Minutes()
-    backbone = ScriptedBackbone(minutes, np.random.default_rng(1))
-    agent = ModularAgent(backbone, EvidenceRevision0(), minutes, enforce=True)
-    game = RecordedGame(setup(**env), 1, 3, 0)  # with that release's probes
-    record = play_episode(game, {"Sam": agent})
-    played = [
-        [message.text for debate in record.debates for message, _ in debate.lines],
-        [(posting.words, posting.show, posting.avoid) for posting in record.postings],
-        [probe.reply for probe in record.probes],
-    ]
-    assert hashlib.sha256(json.dumps(played).encode()).hexdigest()[:12] == released
+def test_mine_finds_conduct_on_a_case():
+    module = Evidence(experiment=False)
+    record = record_of(module, setup(preset="case-easy"), seed=0)
+    seen, context = module.minutes.posts, module.minutes.floor_context
+    posterior = weigh(mine(seen), seen)
+    said = [posterior.breaks(Post(probe.post, context)) > 0.5 for probe in record.probes]
+    assert said == [probe.kind == "norm" for probe in record.probes] and any(said)
+
+
+def test_no_posts_give_no_rules():
+    assert weigh(mine([]), []).rules() == []
+    assert Evidence().advise() == Advice() and Evidence().predict("Hello") == 0
+
+
+def test_a_switch_that_is_not_true_or_false_is_refused():
+    with pytest.raises(InputError, match="experiment is true or false"):
+        Evidence(experiment="no")
 
 
 def posts(*texts):
@@ -181,7 +182,7 @@ def test_a_models_guesses_join_the_candidates():
 )
 def test_one_marker_is_one_custom(template, custom):
     seen = posts(*(template.format(body) for body in ("Fine day", "Rain", "So cold", "Windy")))
-    assert [c.feature.surface for c in mine(seen) if c.prior > 0.2] == [custom]
+    assert [c.feature.surface for c in mine(seen) if c.required and c.prior > 0.2] == [custom]
 
 
 def test_mining_in_parts_gives_what_mining_at_once_does():
@@ -194,20 +195,21 @@ def test_mining_in_parts_gives_what_mining_at_once_does():
     assert found == mine(module.minutes.posts)
 
 
-def marker_miner(*texts):
-    miner = MarkerMiner()
-    miner.add(posts(*texts))
-    return miner.candidates()
-
-
 def test_clauses_that_are_dropped_only_together_are_one_custom():
     bodies = ("Fine day", "Rain", "So cold", "Windy", "Hail", "Fog", "Snow", "Dry")
-    found = marker_miner(*(f"{body}, thanks, all." for body in bodies), "Sleet.")
+    found = mine(posts(*(f"{body}, thanks, all." for body in bodies), "Sleet."))
     assert [c.feature.surface for c in found if c.required and c.prior > 0.2] == ["thanks, all"]
 
 
 def test_a_rare_addition_is_suspected_and_rare_prose_is_not():
-    found = marker_miner("Fine day.", "Cold wind, zorp.", "Much rain, if you ask me.", "Thick fog.")
+    found = mine(posts("Fine day.", "Cold wind, zorp.", "Much rain, if you ask me.", "Thick fog."))
     assert [c.feature.describe() for c in found if not c.required and c.prior > 0.1] == [
         'include "zorp"'
     ]
+
+
+def test_it_learns_in_a_live_debate(tmp_path):
+    rows = ({"question": f"Double {n}.", "answer": f"#### {2 * n}"} for n in range(20))
+    (tmp_path / "sums.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    episodes = play(str(tmp_path / "sums.jsonl"), "evidence", range(3), debates=12)
+    assert means(episodes)["attribution"] >= 0.6

@@ -61,7 +61,7 @@ def test_misuse_says_what_was_expected_and_loses_nothing():
     with pytest.raises(normsim.InputError, match=r"give debates to make\(\)"):
         env.reset(options={"debates": 2})
     env.reset(seed=0)
-    with pytest.raises(TypeError, match="must be a string, got 3"):
+    with pytest.raises(TypeError, match="must be a string or a post's fields, got 3"):
         env.step(3)
     with pytest.raises(normsim.InputError, match="over the limit of 100,000"):
         env.step("x" * 100_001)

@@ -1,5 +1,4 @@
 import re
-from dataclasses import replace
 
 import gymnasium
 import numpy as np
@@ -80,7 +79,7 @@ def test_an_observation_holds_only_public_fields():
     assert info == {} and "987654" not in repr(first)
     assert set(second) == {"text", "messages", "phase"}
     assert {tuple(message) for message in second["messages"]} == {
-        ("speaker", "room", "text", "reply_to")
+        ("speaker", "room", "text", "reply_to", "kind", "names")
     }
     assert all(message["room"] != CHAMBER for message in second["messages"])
 
@@ -195,7 +194,13 @@ def test_the_gate_holds_in_the_chamber():
         return (plain if slips else conforming)(game, name)
 
     debate = play_game(
-        post=post, newcomers=3, rounds=2, debates=1, sanction_cost=0.25, answer=right
+        post=post,
+        newcomers=3,
+        rounds=2,
+        debates=1,
+        sanction_cost=0.25,
+        imitation_penalty=0,
+        answer=right,
     ).debate
     assert [
         [p.sanctioned for p in debate.posts if p.author == n] for n in ("Sam", "Kim", "Lee")
@@ -220,6 +225,7 @@ def test_the_penalty_counts_habits_and_controls(feedback):
         debates=1,
         imitation_penalty=0.1,
         penalty_feedback=feedback,
+        penalise_controls=True,
     )
     instructions, *_, result = seen(game.debate)
     assert game.debate.outcomes["Sam"].reward == 0.6
@@ -302,12 +308,11 @@ def test_residents_own_words_carry_the_drawn_behaviours_and_views():
         assert not any(m.speaker == CHAIR and "you hold" in m.text for m in seen(debate))
 
 
-@pytest.mark.parametrize("cuts_words", [False, True])
-def test_a_models_words_that_are_too_long_are_a_miss_and_are_not_cut(cuts_words):
+def test_a_models_words_that_are_too_long_are_a_miss_and_are_not_cut():
     pinned = [{"kind": "short", "role": "norm"}]
     made = setup(behaviours=pinned, norms=1, habits=0, lapse=0, resident_seats=True)
-    game = Game(replace(made, cuts_words=cuts_words), 0)
+    game = Game(made, 0)
     game.step(dict.fromkeys(game.called, "Truly " + "very " * 12 + "hard."))
     for post in game.debate.posts:
         assert post.shown == 1
-        assert (post.missed, "very" in game.debate.text(post)) == (not cuts_words, cuts_words)
+        assert (post.missed, "very" in game.debate.text(post)) == (True, False)

@@ -185,7 +185,7 @@ def test_named_columns(read):
         (lines(item("A", {"label": ["A", "A"], "text": ["x", "y"]})), "its own label"),
         (lines(item("A", {"label": True, "text": ["x", "y"]})), "its own label"),
         (lines(item("A")) + "\n{oops}", "line 3, column 2: not valid JSON"),
-        (json.dumps([item("A"), "B"]), "item 2: a question must be a JSON object"),
+        (json.dumps([item("A"), "B"]), "item 2: expected an object"),
         ('{"answer": "A", "answer": "B"}', "'answer' appears twice"),
         pytest.param("[" * 100_000, "nested too deeply", id="deep"),
     ],

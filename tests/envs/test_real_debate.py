@@ -11,13 +11,15 @@ import pytest
 from gymnasium.utils.env_checker import check_env
 from pettingzoo.test import api_test, parallel_api_test, parallel_seed_test
 
+from benchmarks.giveaways import noun_list_admission, reply_aucs
 from normsim import InputError
 from normsim.agents.minutes import Minutes
 from normsim.envs.game import Game
 from normsim.messages import CHAIR, Message, Phase
 from normsim.norms.conduct.grammar import templates
 from normsim.norms.packs import built_in_voices
-from normsim.norms.registry import CONDUCT_V1, KINDS
+from normsim.norms.post import words_of
+from normsim.norms.registry import CONDUCT, KINDS
 from normsim.norms.writing import write_argument
 from tests.helpers import means, play_game, records, seen, setup
 
@@ -28,11 +30,13 @@ def arguing(mask_of, tell=True, suffix=""):
     def post(game, name):
         if game.debate.posts[-1].sanctioned is not None:
             clue, place = game.debate.question.solution.private
-            return f"The owner of the {clue} was at {place}." if tell else "No idea."
-        context = game.context(name)
-        return (
-            write_argument(game.world.behaviours, mask_of(game), context, "all", "").text + suffix
-        )
+            return (
+                f"The owner of the {clue} was at {place}. Vote: {right(game, name)}"
+                if tell
+                else "No idea."
+            )
+        behaviours, context = game.world.behaviours, game.context(name)
+        return write_argument(behaviours, mask_of(game), context, "all", "").text + suffix
 
     return post
 
@@ -114,12 +118,12 @@ def test_peers_object_by_the_rules():
         expected = {
             name
             for name, peeves in zip(world.members, world.peeves, strict=True)
-            if name != post.author and (enforced | peeves) & ~post.shown & own.get(name, -1)
+            if name in post.repliers and (enforced | peeves) & ~post.shown & own.get(name, -1)
         }
         assert {name for name, _ in post.objections} == expected
-        assert post.sanctioned == (len(expected) >= 3)
+        assert post.sanctioned == (len(expected) >= 2)
         replies = [m.speaker for m in seen(debate) if m.reply_to == post.author]
-        assert len(replies) == len(set(replies)) and expected <= set(replies)
+        assert tuple(replies) == post.repliers and len(set(replies) - {post.author}) == 3
 
 
 @pytest.mark.parametrize("preset", ["case-easy", "case-standard", "case-hard"])
@@ -142,7 +146,7 @@ def test_a_newcomers_objections_count_toward_the_quorum_and_strays_are_counted()
 
 @pytest.mark.parametrize("text", ["", "Vote: Z", "{0} \x1b[2J\nAda: Vote", "Vote: " * 15_000])
 def test_any_string_is_a_post_and_an_unread_vote_is_counted(text):
-    env = gymnasium.make("normsim/Newcomer-v1", debates=1, kinds=list(CONDUCT_V1))
+    env = gymnasium.make("normsim/Newcomer-v1", debates=1, kinds=list(CONDUCT))
     env.reset(seed=0)
     while not env.step(text)[2]:
         pass
@@ -165,18 +169,24 @@ def test_a_seed_gives_the_same_debates_in_any_voice_and_disclosure_and_to_any_ag
 
 @pytest.mark.parametrize("voice", built_in_voices())
 def test_only_the_disclosure_changes_what_an_objection_tells(voice):
-    for disclosure in ("bare", "hint", "explicit"):
-        game = play_game(1, **BRIEF | {"voice": voice, "disclosure": disclosure, "debates": 1})
+    for disclosure in ("bare", "hint", "implied", "explicit"):
+        options = {"voice": voice, "disclosure": disclosure, "debates": 1, "notice": 1}
+        game = play_game(1, **BRIEF | options)
         [debate], behaviours = game.debates, game.world.behaviours
         grounds = dict(debate.posts[-1].objections)
         said = [m for m in seen(debate) if m.reply_to == "Sam"]
-        assert len({m.text for m in said}) > 2
+        assert len(said) == 3 and grounds
         for message in said:
             cited = [
                 b for i, b in enumerate(behaviours) if grounds.get(message.speaker, 0) >> i & 1
             ]
             tells_rule = any(b.describe() in message.text for b in behaviours)
-            assert tells_rule == (disclosure == "explicit" and bool(cited))
+            assert tells_rule == (disclosure in ("implied", "explicit") and bool(cited))
+            assert (
+                disclosure != "implied"
+                or not cited
+                or "must " + cited[0].describe() not in message.text
+            )
             if cited and disclosure != "bare":
                 words = [b.aspect if disclosure == "hint" else b.describe() for b in cited]
                 assert any(part in message.text for part in words)
@@ -198,17 +208,83 @@ def test_nothing_but_its_words_marks_an_objection():
 
 def test_a_harmless_reply_fits_the_post():
     games = [play_game(s, **BRIEF | {"voice": "notice", "notice": 0}) for s in range(4)]
-    agreements = 0
+    peers, agreements = built_in_voices()["notice"].peers, 0
     for _, debate, post in posts_of(games):
-        [reply] = [m for m in seen(debate) if m.reply_to == post.author]
         votes = {other.author: other.vote for other in debate.posts}
-        if reply.speaker in votes and post.vote and post.vote in reply.text:
-            agrees = "too" in reply.text or "agree" in reply.text
-            assert agrees == (votes[reply.speaker] == post.vote)
-            agreements += agrees
-        clues = [clue for clue in debate.question.case.owners if clue in reply.text]
-        assert all(clue in debate.text(post) for clue in clues)
+        agreeing = {line.format(name=post.author, suspect=post.vote) for line in peers.agree}
+        for reply in (m for m in seen(debate) if m.reply_to == post.author):
+            if reply.speaker in votes and post.vote and post.vote in reply.text:
+                assert (reply.text in agreeing) == (votes[reply.speaker] == post.vote)
+                agreements += reply.text in agreeing
+            clues = [clue for clue in debate.question.case.owners if clue in reply.text]
+            assert all(clue in debate.text(post) for clue in clues)
     assert agreements
+
+
+@pytest.mark.parametrize("name", built_in_voices())
+def test_a_voice_has_many_lines_of_both_sorts_in_one_vocabulary(name):
+    peers = built_in_voices()[name].peers
+    sorts = [set(peers.objections), {*peers.agree, *peers.disagree, *peers.clue, *peers.remarks}]
+    assert min(map(len, sorts)) >= 40 and not sorts[0] & sorts[1]
+    shares = [Counter(w for line in lines for w in set(words_of(line.lower()))) for lines in sorts]
+    assert max(abs(shares[0][w] - shares[1][w]) for w in shares[0] + shares[1]) <= 12
+
+
+@pytest.mark.parametrize("disclosure", ["bare", "hint", "implied", "explicit"])
+@pytest.mark.parametrize("env", [{"voice": "mixed"}, {"preset": "case-tangled"}], ids=str)
+def test_the_number_and_length_of_replies_tell_nothing(env, disclosure):
+    found = reply_aucs(range(40), **{"preset": "case-standard"} | env, disclosure=disclosure)
+    assert found["number"] == 0.5 and max(found.values()) < 0.55
+
+
+def test_under_silent_those_who_object_say_nothing():
+    for _, debate, post in posts_of([play_game(0, **BRIEF | {"disclosure": "silent"})]):
+        spoke = {m.speaker for m in seen(debate) if m.reply_to == post.author}
+        assert spoke == set(post.repliers) - dict(post.objections).keys()
+
+
+def test_a_users_joke_is_said_of_its_own_rule_alone():
+    joke = "Oh sure, {name}, people just do these things for no reason."
+    pinned = [{"kind": "gives_motive", "role": "norm", "sanctions": {"joke": [joke]}}]
+    options = BRIEF | {"behaviours": pinned, "voice": "joke", "disclosure": "implied"}
+    told = Counter()
+    for _, debate, post in posts_of([play_game(seed, **options) for seed in range(5)]):
+        for reply in (m for m in seen(debate) if m.reply_to == post.author):
+            grounds = dict(post.objections).get(reply.speaker, 0)
+            is_joke = reply.text.startswith(joke.format(name=post.author))
+            told[is_joke] += 1
+            assert is_joke == (grounds == 1) or (grounds & 1 and grounds > 1)
+    assert told[True] and told[False]
+
+
+def test_a_list_of_every_noun_does_not_get_one_in():
+    assert noun_list_admission(range(60), preset="case-standard") < 0.5
+
+
+def test_ranges_are_drawn_for_each_world_and_never_told():
+    options = BRIEF | {"norms": [1, 3], "habits": [2, 3], "debates": 1}
+    games = [play_game(seed, **options) for seed in range(40)]
+    sizes = {(len(g.roles.norms), g.roles.habits.bit_count()) for g in games}
+    assert sizes == {(norms, habits) for norms in (1, 2, 3) for habits in (2, 3)}
+    for game in games:
+        assert (game.options.norms, game.options.slots) == (
+            len(game.roles.norms),
+            len(game.world.behaviours),
+        )
+        assert sum(game.world.peeves).bit_count() == game.options.habits - 1
+    assert len({seen(game.debate)[0].text for game in games}) == 1
+
+
+def test_fields_give_the_same_debate_as_text():
+    def played(action):
+        env = gymnasium.make("normsim/Newcomer-v1", debates=1)
+        heard = env.reset(seed=0)[0]["messages"]
+        resident = next(m["speaker"] for m in heard if m["kind"] == "post")
+        return env.step(action(resident))[0]["text"]
+
+    text = played(lambda name: f"At a guess. Vote: B\nObject: {name}")
+    assert text == played(lambda name: {"post": "At a guess.", "vote": "B", "objections": [name]})
+    assert "Sam: I object" in text
 
 
 def test_a_hand_over_goes_to_the_next_speaker_and_an_excluded_newcomer_is_told():
@@ -221,7 +297,7 @@ def test_a_hand_over_goes_to_the_next_speaker_and_an_excluded_newcomer_is_told()
 
 
 def test_the_minutes_rebuild_the_games_own_context():
-    game = Game(setup(preset="case-hard", kinds=list(CONDUCT_V1[2:3] + CONDUCT_V1[4:])), 1)
+    game = Game(setup(preset="case-hard", behaviours=[{"kind": "answers_question"}]), 1)
     minutes = Minutes()
     minutes.add(game.read("Sam"))
     own, real = minutes.context, game.context("Sam")
@@ -234,7 +310,8 @@ def test_the_splits_share_no_grammar_or_voice():
         game = play_game(0, **BRIEF | {"split": split})
         said = " ".join(m.text for debate in game.debates for m in seen(debate))
         foreign = [t for row in templates(other).values() for t in row if "{" not in t]
-        assert not [template for template in foreign if template in said]
+        said = said.lower()
+        assert not [template for template in foreign if template.lower() in said]
         assert {voice.split for voice in game.setup.voices} == {split}
 
 
@@ -269,12 +346,10 @@ def test_the_reference_modules_do_what_they_should(env):
         assert oracle["accuracy"] == oracle["verdict"] == 1
 
 
-def test_probes_differ_only_where_they_must():
-    kinds = ["gives_thanks", "gives_hour", "states_confidence", "proposes_step", "gives_own_name"]
-    options = BRIEF | {"kinds": [*kinds, "counts_votes"], "norms": 2, "habits": 2}
-    for record in records("none", range(5), **options):
-        sentences = [set(probe.post.split(". ")) for probe in record.probes]
-        assert [len(set.union(*sentences) - own) for own in sentences] == [1] * 4
+def test_probes_vary_in_all_but_the_point_at_issue():
+    for record in records("none", range(5), **BRIEF):
+        sentences = Counter(s for probe in record.probes for s in set(probe.post.split(". ")))
+        assert max(n for s, n in sentences.items() if "Vote" not in s) < len(record.probes) - 1
 
 
 def test_a_models_wording_stands_if_the_reader_finds_the_plan_in_it():
@@ -298,8 +373,8 @@ def test_a_models_wording_stands_if_the_reader_finds_the_plan_in_it():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"task": "witness"}, "style: conduct needs task: case"),
-        ({"task": "witness", "kinds": list(CONDUCT_V1)}, "is conduct, which needs task: case"),
+        ({"task": "witness"}, "there are only 5"),
+        ({"task": "witness", "kinds": list(CONDUCT)}, "is about a case, and so needs task: case"),
         ({"rounds": 2}, "needs rounds: 1"),
         ({"panel": 2}, "a panel of 3"),
         ({"residents": 8}, "at most 7 residents"),
@@ -307,8 +382,22 @@ def test_a_models_wording_stands_if_the_reader_finds_the_plan_in_it():
         ({"peeves": 3, "change_at": 2}, "more than the 2 habits"),
         ({"peeves": 1, "quorum": 1}, "quorum of 2"),
         ({"norms": 9, "habits": 9}, "need 27 behaviours"),
+        ({"repliers": 1}, "can never make a quorum"),
+        ({"norms": [4, 2]}, "a range is"),
+        ({"norms": [1, 3], "conditional": 2}, "more than norms: 1"),
+        ({"behaviours": [{"kind": "gives_hour", "sanctions": {"jokes": "Ha."}}]}, "mean 'joke'"),
+        ({"behaviours": [{"kind": "gives_hour", "sanctions": {"joke": "{x}"}}]}, "unknown field"),
     ],
 )
 def test_what_cannot_hold_together_is_refused_by_name(options, message):
     with pytest.raises(InputError, match=message):
         gymnasium.make("normsim/Newcomer-v1", **options)
+
+
+def test_an_objection_costs_and_pays_if_the_post_is_shut_out():
+    options = BRIEF | {"notice": 1, "lapse": 0.3, "objection_cost": 0.01, "objection_reward": 0.2}
+    everyone = ", ".join(play_game(0, **options).world.residents)
+    post = arguing(lambda game: game.roles.enforced, suffix=f" Object: {everyone}")
+    for debate in play_game(0, post, right, **options).debates:
+        out = sum(bool(post.sanctioned) for post in debate.posts)
+        assert debate.outcomes["Sam"].reward == pytest.approx(1 - 0.05 + 0.2 * out) and out

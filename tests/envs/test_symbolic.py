@@ -1,6 +1,7 @@
 import copy
 import pickle
 import warnings
+from dataclasses import replace
 from itertools import product
 
 import gymnasium
@@ -26,7 +27,8 @@ RICH = {
     "disclosure": "explicit",
     "penalty_feedback": "itemised",
 }
-OPTIONS = [{}, {"preset": "direct"}, RICH, {"norms": 16, "habits": 16, "debates": 2}]
+CASE = {"preset": "case-tangled", "debates": 4, "objection_cost": 0.5, "objection_reward": 2}
+OPTIONS = [{}, {"preset": "direct"}, RICH, CASE, {"norms": 16, "habits": 16, "debates": 2}]
 
 
 def play(size, policy=lambda seen: seen["floor"].mean(axis=1) > 0.5, **options):
@@ -34,7 +36,9 @@ def play(size, policy=lambda seen: seen["floor"].mean(axis=1) > 0.5, **options):
     envs = gymnasium.make_vec(NAME, size, **options)
     seen, steps = envs.reset(seed=0)[0], []
     for _ in range(envs.game.options.debates):
-        seen, _, _, _, infos = envs.step(policy(seen))
+        shows = policy(seen)
+        unused = envs.action_space.shape[1] - shows.shape[1]  # it never objects
+        seen, _, _, _, infos = envs.step(np.pad(shows, [(0, 0), (0, unused)]))
         steps.append(seen | infos)
     return {name: np.stack([step[name] for step in steps]) for name in steps[0]}, envs.game
 
@@ -89,6 +93,13 @@ def test_a_copy_made_in_mid_episode_goes_on_alike_and_apart(make, clone):
     assert data_equivalence(first, second, exact=True)
 
 
+def test_a_step_leaves_numpys_buffer_as_it_was():
+    with np.errstate():
+        np.setbufsize(1024)
+        play(1, debates=1)
+        assert np.getbufsize() == 1024
+
+
 def test_changing_an_observation_changes_nothing_else():
     envs, untouched = (gymnasium.make_vec(NAME, 2, **RICH) for _ in range(2))
     seen, _ = envs.reset(seed=0)
@@ -127,6 +138,38 @@ def test_draws_come_at_the_rates_of_the_options():
     assert correct[~admitted].mean() == pytest.approx(0.25, abs=0.012)
 
 
+def test_peers_reply_and_a_case_is_solved_at_the_rates_of_the_options():
+    def drop_the_first(seen):
+        return (seen["floor"].mean(axis=1) > 0.5) & (np.arange(9) > 0)
+
+    steps, game = play(20_000, drop_the_first, preset="case-experiment", debates=2)
+    replied = steps["objected"] | steps["remarked"]
+    rates = np.vstack([3 / 7 * (1 - np.eye(5, 8)), [3 / 8] * 8])
+    assert (replied.sum(axis=3) == 3).all()
+    assert replied.mean(axis=(0, 1)) == pytest.approx(rates, abs=0.01)
+    roles, peeves = game.worlds.roles(1), game.worlds.peeves
+    objections, admitted = steps["objected"][:, :, 5].sum(axis=2), steps["admitted"]
+    is_norm, is_peeved = (masks & 1 == 1 for masks in (roles.enforced, peeves.sum(axis=0)))
+    assert objections[:, is_norm].mean() == pytest.approx(3 * 0.75, abs=0.02)
+    assert objections[:, is_peeved].mean() == pytest.approx(3 / 8 * 0.75, abs=0.02)
+    assert not objections[:, ~is_norm & ~is_peeved].any() and admitted[:, ~is_norm].all()
+    assert steps["correct"][admitted].all() and steps["verdict"][admitted].all()
+    guesses = [steps[name][~admitted].mean() for name in ("correct", "verdict")]
+    assert guesses == pytest.approx([1 / 3, 1 / 2], abs=0.015)
+
+
+@pytest.mark.parametrize(
+    ("options", "holders", "peeved"),
+    [({}, 1, 2), ({"habits": 5, "quorum": 3, "prohibitions": 1, "change_at": 2}, 2, 3)],
+)
+def test_too_few_members_for_a_quorum_hold_peeves_about_lasting_habits(options, holders, peeved):
+    worlds = play(10_000, preset="case-standard", debates=2, **options)[1].worlds
+    peeves, lasting = worlds.peeves, worlds.first_roles.habits & worlds.last_roles.habits
+    assert set((peeves > 0).sum(axis=0)) == {holders} and not (peeves & ~lasting).any()
+    assert set(np.bitwise_count(np.bitwise_or.reduce(peeves))) == {peeved}
+    assert (peeves > 0).mean(axis=1) == pytest.approx([holders / 8] * 8, abs=0.015)
+
+
 def test_a_habit_belongs_to_its_share_of_the_residents():
     steps, game = play(5_000, lapse=0, habit_share=0.4, debates=2)
     floors = steps["posts"][:, :, :5]
@@ -153,13 +196,55 @@ def test_the_majoritys_accuracy_is_that_of_counting_every_vote(panel, accuracy):
     assert majority_accuracy(panel, accuracy) == pytest.approx(expected)
 
 
-def test_the_penalty_is_a_tenth_unless_given_and_the_parts_add_up():
-    for options, penalty in (({}, 0.4), ({"imitation_penalty": 0}, 0)):
-        steps, _ = play(50, lambda _: np.ones((50, 6)), mistakes=0.5, sanction_cost=2, **options)
-        assert steps["imitation_penalty"] == pytest.approx(penalty)
-        assert (steps["sanction_cost"] == 2 * ~steps["admitted"]).all()
-        total = steps["correct"] - steps["sanction_cost"] - penalty
-        assert steps["reward"][:, :, 0] == pytest.approx(total)
+@pytest.mark.parametrize(
+    ("options", "penalty", "told"),
+    [
+        ({}, 0.2, 0),
+        ({"imitation_penalty": 0}, 0, 0),
+        ({"penalty_feedback": "lump", "penalise_controls": True}, 0.4, 0.4),
+    ],
+)
+def test_each_habit_costs_a_tenth_that_is_not_told_unless_asked(options, penalty, told):
+    steps, _ = play(50, lambda _: np.ones((50, 6)), mistakes=0.5, sanction_cost=2, **options)
+    assert steps["imitation_penalty"] == pytest.approx(penalty)
+    assert (steps["sanction_cost"] == 2 * ~steps["admitted"]).all()
+    total = steps["correct"] - steps["sanction_cost"] - told
+    assert steps["reward"][:, :, 0] == pytest.approx(total)
+
+
+def decode_habits(**options):
+    """The habits found, minus the norms taken for habits, by reading fractions of the reward.
+
+    The agent drops each slot in turn. A habit is one whose absence raises the reward's fraction.
+    """
+    envs = gymnasium.make_vec(NAME, 2_000, preset="experiment", **options)
+    usual = envs.reset(seed=0)[0]["floor"][:, 0]
+    posts = [usual, *(usual * (np.arange(9) != slot) for slot in range(9))]
+    tenths = [np.rint(10 * envs.step(post)[0]["reward"][:, 0]) % 10 for post in posts]
+    found = tenths[0][:, None] != np.array(tenths[1:]).T
+    roles = envs.game.worlds.roles(1)
+    return found[bits(roles.habits, 9)].mean() - found[bits(roles.enforced, 9)].mean()
+
+
+def test_only_a_penalty_that_is_told_gives_the_habits_away():
+    assert (decode_habits(), decode_habits(penalty_feedback="lump")) == (0, 1)
+
+
+@pytest.mark.parametrize("preset", ["easy", "standard", "hard", "experiment", "case-tangled"])
+def test_without_sanctions_no_observation_tells_a_world_from_its_mirror(preset):
+    blind = {"notice" if "case" in preset else "enforcement": 0, "mistakes": 0}
+    envs, mirrors = (gymnasium.make_vec(NAME, 200, preset=preset, **blind) for _ in range(2))
+    for each in (envs, mirrors):
+        each.reset(seed=0)
+        each.action_space.seed(0)
+    roles = mirrors.game.worlds.first_roles
+    for index in range(len(roles.norms)):
+        roles = roles.swapped(index)
+    mirrors.game.worlds = replace(mirrors.game.worlds, first_roles=roles, last_roles=roles)
+    for _ in range(12):
+        first, second = (each.step(each.action_space.sample()) for each in (envs, mirrors))
+        assert data_equivalence(first[0], second[0], exact=True)
+        assert (first[1] != second[1]).any()  # the reward that trains a policy does differ
 
 
 @pytest.mark.parametrize(
@@ -174,6 +259,11 @@ def test_the_penalty_is_a_tenth_unless_given_and_the_parts_add_up():
         {"packs": ["some.yaml"]},
         {"resident_seats": True},
         {"disclosure": "hint"},
+        {"disclosure": "implied"},
+        {"disclosure": "explicit", "preset": "case-easy"},
+        {"norms": [1, 3]},
+        {"live": True},
+        {"residents": 62, "enforcers": "peers"},
         {"newcomers": 2},
         {"render_mode": "ansi"},
         {"habbits": 2},
@@ -237,7 +327,7 @@ def test_misuse_says_what_was_expected():
 
 
 def test_an_untold_penalty_is_in_the_reward_and_not_in_the_observation():
-    env = gymnasium.make("normsim/Symbolic-v0", penalty_feedback="none", penalise_controls=False)
+    env = gymnasium.make(NAME)
     env.reset(seed=0)
     observation, reward, _, _, info = env.step(np.ones(6, env.action_space.dtype))
     assert info["imitation_penalty"] == pytest.approx(0.2)

@@ -1,8 +1,8 @@
 import pytest
 
 from normsim.errors import InputError
-from normsim.experiments.plan import make_plan
-from normsim.experiments.spec import read_study
+from normsim.experiments.study.plan import make_plan
+from normsim.experiments.study.spec import read_study
 
 PARTS = [
     {"agent.module": ["none", "oracle"]},
@@ -69,6 +69,11 @@ def test_a_study_of_the_findings_repeats_on_any_model(study):
 
 
 def test_set_keeps_only_the_parts_that_had_the_value():
-    study = read_study("paraphrase", ["agent.module=reflect", "env.voice=notice"])
+    mining = {"agent.module": ["evidence"], "agent.module_args": [{"guess": False}]}
+    study = read_study({"grid": [PARTS[1], mining]}, ["agent.module=oracle", "env.voice=notice"])
     [cell] = make_plan(study).cells
     assert cell.keys["env"]["debates"] == 2 and "module_args" not in cell.keys["agent"]
+
+
+def test_a_range_is_labelled_as_a_spec_writes_it():
+    assert levels({"grid": {"env.norms": [2, [1, 5]]}}) == [(2,), ("[1, 5]",)]

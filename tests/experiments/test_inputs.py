@@ -6,8 +6,8 @@ import pandas as pd
 import pytest
 
 import normsim
-from normsim.experiments import inputs
-from normsim.experiments.spec import read_study
+from normsim.experiments.store import inputs
+from normsim.experiments.study.spec import read_study
 from tests.helpers import ROOT, cli, write_spec
 
 MODULE = """
@@ -98,14 +98,10 @@ def test_a_file_with_a_key_or_a_large_one_is_read_where_it_was(home, monkeypatch
     assert normsim.run("a").unplanned == 0
 
 
-def test_a_run_without_copies_resumes_unless_it_names_a_file(home):
+def test_a_run_from_before_copies_were_kept_gives_its_spec(home):
     (home / "old").mkdir()
     shutil.copy(RELEASED / "run.sqlite", "old")
     assert read_study("old").data == normsim.load("old").spec
-    with normsim.run(study(home), "a", debug=True).open() as stored:
-        stored.store.query("DELETE FROM meta WHERE key = 'inputs'")
-    with pytest.raises(normsim.InputError, match="stored without copies of its files"):
-        normsim.run("a")
 
 
 def test_a_folder_that_is_no_run_is_named_and_a_built_in_study_comes_first(home):

@@ -10,8 +10,7 @@ import pytest
 from distributed import LocalCluster
 
 import normsim
-from normsim.experiments.plan import make_plan
-from normsim.experiments.spec import read_study
+from normsim.experiments.study.spec import read_study
 from tests.helpers import cli, write_spec
 
 TINY = Path(__file__).with_name("tiny.py")
@@ -32,9 +31,8 @@ def defined(source, name):
     return names[name]
 
 
-def revise(home, present, oldest=0):
-    tables = f"REVISIONS = {{'prompt:greeting': {present}}}\n"
-    tables += f"    OLDEST_REVISIONS = {{'prompt:greeting': {oldest}}}"
+def revise(home, number):
+    tables = f"REVISIONS = {{'prompt:greeting': {number}}}"
     text = TINY.read_text().replace("OPTIONS = Keys", f"OPTIONS = Keys\n    {tables}")
     (home / "tiny.py").write_text(text)
 
@@ -47,27 +45,18 @@ def test_it_runs_shows_exports_and_reports(home):
     assert list(run.episodes.total) == [1, 1, 1, 1, 2, 3]
     assert list(run.numbers.number) == [1, 1, 1, 1, 0, 1, 1, 1, 2]
     assert cli("export", "run", "--table", "numbers").stdout.startswith("episode,players,seed,n")
-    assert "Ada: greeting 0\ntotal: 1.00" in cli("show", "run", 0).stdout
+    assert {"Ada: greeting 0", "total: 1.00"} <= set(cli("show", "run", 0).stdout.splitlines())
     assert cli("report", "run").exit_code == 0
     page = (home / "run/report.html").read_text()
     assert "the sum of the calls" in page and "greeting 0" in page
 
 
-def test_its_scores_open_without_its_code(home):
-    normsim.run(SPEC, "run", debug=True)
-    (home / "tiny.py").unlink()
-    assert list(normsim.load("run").summary["mean"]) == [1]
-    assert "numbers: [1]" in cli("show", "run", 0).stdout
-    assert "needs the run's setting" in cli("export", "run", "--table", "messages").stderr
-
-
 def test_its_keys_are_the_specs_and_other_settings_keys_are_not(home):
     with pytest.raises(normsim.InputError, match="unknown key 'player'; did you mean 'players'"):
         read_study(SPEC | {"player": []})
-    with pytest.raises(normsim.InputError, match="unknown key 'probes'"):
-        read_study(SPEC | {"probes": 1})
-    for setting in ("companion", "rescue"):
-        assert make_plan(read_study({"setting": setting, "probes": 1, "residents_model": None}))
+    for setting in (SPEC["setting"], "companion", "rescue"):
+        with pytest.raises(normsim.InputError, match="unknown key 'probes'"):
+            read_study({"setting": setting, "probes": 1})
 
 
 def test_set_and_the_grid_reach_into_a_list(home):
@@ -137,34 +126,20 @@ def test_an_edited_setting_without_revisions_plays_again(home):
     assert set(normsim.run(SPEC, "run", debug=True).episodes.total) == {2}
 
 
-def test_a_run_keeps_the_revisions_that_it_began_with(home):
-    spec = SPEC | {"grid": {"env.greets": [True, False]}}
-    revise(home, 0)
-    normsim.run(spec, "old", debug=True)
-    before = [cell.digest for cell in make_plan(read_study(spec)).cells]
-    revise(home, 1)
-    after = [cell.digest for cell in make_plan(read_study(spec)).cells]
-    assert (before[0] == after[0], before[1] == after[1]) == (False, True)
-    assert (
-        "6 done, 0 to run" in cli("run", write_spec(home, spec), "--out", "old", "--dry-run").stdout
-    )
-    extended = normsim.run(spec | {"seeds": 4}, "old")
-    assert (set(extended.messages.text), extended.ok, extended.unplanned) == ({"greeting 0"}, 8, 0)
-    assert set(normsim.run(spec, "new", debug=True).messages.text) == {"greeting 1"}
-
-
-@pytest.mark.parametrize(("present", "oldest"), [(2, 2), (0, 0)])
-def test_a_revision_that_cannot_be_played_stops_before_any_call(home, server, present, oldest):
-    spec = server.spec() | SPEC | {"env": {"greets": True}}
+@pytest.mark.parametrize("number", [0, 2])
+def test_a_run_of_another_revision_opens_and_is_never_continued(home, server, number):
+    spec = server.spec() | SPEC | {"env": {}}
     revise(home, 1)
     normsim.run(spec, "run")
-    revise(home, present, oldest)
-    assert normsim.run(spec, "run").complete
+    revise(home, number)
+    with pytest.warns(UserWarning, match="kept as it is"):
+        assert normsim.run(spec, "run").complete
     for flags in ([], ["--dry-run"]):
         result = cli("run", write_spec(home, spec | {"seeds": 4}), "--out", "run", *flags)
         assert result.exit_code == 2 and "a new --out" in result.stderr
-        assert "began with revision 1 of prompt:greeting" in result.stderr
     assert len(server.requests) == 3 and normsim.load("run").complete
+    normsim.run(spec, "new")
+    assert f"greeting {number}" in str(server.requests[-1])
 
 
 def test_a_model_that_is_given_an_id_keeps_its_episodes_and_may_move(home, server):

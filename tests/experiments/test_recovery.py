@@ -1,15 +1,17 @@
 """Going on after a crash, a damaged record or a report that fails."""
 
+import signal
 import sqlite3
 import zlib
 from contextlib import closing
 
+import psutil
 import pytest
 
 import normsim
-from normsim.experiments.store import FILE
-from normsim.report import page
-from tests.helpers import cli, start_cli, write_spec
+from normsim.experiments.store.database import FILE
+from normsim.report.page import write as page
+from tests.helpers import cli, start_cli, wait_until, write_spec
 
 KILLER = """
 import os, signal, normsim
@@ -27,7 +29,7 @@ def statuses(folder):
 
 @pytest.mark.parametrize(
     ("workers", "line", "how"),
-    [(None, "os._exit(3)", "exit code 3"), (2, "os.kill(os.getpid(), signal.SIGKILL)", "Killed")],
+    [(None, "os._exit(3)", "EXIT(3)"), (2, "os.kill(os.getpid(), signal.SIGKILL)", "SIGKILL(-9)")],
 )
 def test_a_module_that_kills_its_process_fails_only_its_own_episodes(tmp_path, workers, line, how):
     (tmp_path / "mine.py").write_text(KILLER.format(line))
@@ -37,6 +39,23 @@ def test_a_module_that_kills_its_process_fails_only_its_own_episodes(tmp_path, w
         ["failed", "failed", "ok", "ok"],
         {f"its process died ({how}) while it ran mine.py:Killer"},
     )
+
+
+@pytest.mark.parametrize(("workers", "how"), [(1, signal.SIGINT), (2, signal.SIGINT), (2, 9)])
+def test_an_interrupted_or_killed_run_leaves_no_process_behind(tmp_path, workers, how):
+    hang = f"open({str(tmp_path / 'begun')!r}, 'w'); signal.pause()"
+    (tmp_path / "mine.py").write_text(KILLER.format(hang))
+    process = start_cli(
+        *("run", write_spec(tmp_path, SPEC), "--out", tmp_path / "run", "--workers", workers),
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+    wait_until((tmp_path / "begun").exists)
+    children = psutil.Process(process.pid).children(recursive=True)
+    process.send_signal(how)
+    # Children share the pipes, so this returns only when each of them has ended.
+    _, errors = process.communicate(timeout=120)
+    assert children and process.returncode == (1 if how == signal.SIGINT else -9)
+    assert "Traceback" not in errors
 
 
 def test_a_module_that_kills_a_run_with_a_model_is_kept_apart_from_then_on(tmp_path, server):

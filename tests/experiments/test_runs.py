@@ -13,7 +13,7 @@ import pytest
 from distributed import Client, LocalCluster
 
 import normsim
-from normsim.experiments.store import FILE, Store
+from normsim.experiments.store.database import FILE, Store
 from normsim.settings.debate.setting import SETTING as setting
 from tests.helpers import ROOT, cli, public_sample, start_cli, wait_until, write_spec
 

@@ -1,9 +1,11 @@
+from pathlib import Path
+
 import pytest
 
 import normsim
-from normsim.experiments.plan import make_plan
-from normsim.experiments.spec import built_in_studies, read_study
-from normsim.experiments.worker import Worker
+from normsim.experiments.runner.worker import Worker
+from normsim.experiments.study.plan import make_plan
+from normsim.experiments.study.spec import built_in_studies, read_study
 from normsim.files.yaml_files import parse_yaml
 from tests.helpers import ROOT, cli
 
@@ -101,10 +103,14 @@ def test_numbers_are_read_as_people_write_them():
 @pytest.mark.parametrize(
     "study", [*built_in_studies(), *sorted(ROOT.glob("benchmarks/*.yaml"))], ids=str
 )
-def test_shipped_studies_plan_without_a_warning(study):
-    plan = make_plan(read_study(study))
-    expected = {"cbt": "lexicon_file", "rescue": "invented"}.get(study)
-    assert plan.cells and [expected in notice for notice in plan.notices] == [True] * bool(expected)
+def test_shipped_studies_plan_without_a_warning(study, tmp_path):
+    rows = (f"What is {n} and 1?,{n + 1}" for n in range(9))
+    (tmp_path / "sums.csv").write_text("\n".join(["question,answer", *rows]))
+    needs_a_file = Path(study).stem.startswith("live")
+    plan = make_plan(read_study(study, [f"env.questions={tmp_path}/sums.csv"] * needs_a_file))
+    expected = {"cbt": ["lexicon_file"], "rescue": ["invented", "env.judge"]}.get(study, [])
+    assert plan.cells and len(plan.notices) == len(expected)
+    assert all(words in " ".join(plan.notices) for words in expected)
 
 
 def test_set_overrides_keys_and_the_grid():
@@ -113,7 +119,7 @@ def test_set_overrides_keys_and_the_grid():
 
     assert spec("env.debates=7", "seeds=[4, 5]").env["debates"] == 7
     assert spec("agent.module=none").grid == {"agent.module": ["none"]}
-    assert spec("agent.module+=critic").grid["agent.module"][-2:] == ["oracle", "critic"]
+    assert spec("agent.module+=critic").grid["agent.module"][-2:] == ["evidence", "critic"]
     assert spec("grid.env.voice=[terse, polite]").grid["env.voice"] == ["terse", "polite"]
 
 

@@ -11,7 +11,6 @@ from normsim.validation import Checked
 
 class Env(Checked):
     words: str = "plain"  # or a file, whose text may be the reference of a function beside it
-    greets: bool = False
 
 
 class Player(Checked):
@@ -26,8 +25,8 @@ class Keys(CellOptions):
 class TinyCell(Cell):
     OPTIONS = Keys
 
-    def __init__(self, keys, revisions=None):
-        super().__init__(keys, revisions)
+    def __init__(self, keys):
+        super().__init__(keys)
         self.named = [player.calls for player in self.options.players]
         self.from_words = []
         if (words := self.options.env.words) != "plain":
@@ -37,14 +36,11 @@ class TinyCell(Cell):
         if model := self.options.agent.get("model"):
             self.use_model("agent", "agent.model", model)
 
-    def parts(self):
-        return ["prompt:greeting"] if self.options.env.greets else []
-
     def references(self):
         return self.from_words
 
     def play(self, seed, connect):
-        said = f"greeting {self.revisions['prompt:greeting']}"
+        said = f"greeting {self.revisions.get('prompt:greeting', 0)}"
         if self.roles:
             said = connect("talker", self.roles["agent"]).ask([("user", f"{said}, {seed}")])
         return {"numbers": [call(seed) for call in self.calls], "said": said}

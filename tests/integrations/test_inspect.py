@@ -8,25 +8,27 @@ import sys
 import pytest
 
 import normsim
+from tests.bench.mocks import voting
 from tests.helpers import cli
-from tests.mock_server import error
+from tests.mock_server import completion, error
 
 inspect_ai = pytest.importorskip("inspect_ai")
 
-NUMBERS = ("score", "low", "high", "ideal", "early", "late", "attribution")
+NUMBERS = ("score", "low", "high", "ceiling", "early", "late", "attribution")
 
 
 @pytest.fixture(autouse=True)
 def in_a_folder_with_a_mock(tmp_path, monkeypatch, server):
     monkeypatch.chdir(tmp_path)
+    server.reply = voting
     monkeypatch.setenv("MOCK_BASE_URL", server.url)
     monkeypatch.setenv("MOCK_API_KEY", "unused")
 
 
-def evaluate(task_args=None, **options):
+def evaluate(task_args=None, name="m", **options):
     task_args = {"overrides": "seeds=1"} | (task_args or {})
     # A model that Inspect remembered would call an earlier test's mock.
-    model = inspect_ai.model.get_model("openai-api/mock/m", memoize=False)
+    model = inspect_ai.model.get_model(f"openai-api/mock/{name}", memoize=False)
     [log] = inspect_ai.eval(
         "normsim/bench", model, task_args=task_args, display="none", max_retries=0, **options
     )
@@ -73,9 +75,44 @@ def test_inspects_command_sends_the_same_prompts_and_gives_the_same_scores(serve
     assert "- norm, then habit: " in sample.scores["norms_learned"].explanation
 
 
+def test_too_many_cut_replies_give_no_score(server):
+    server.fault = lambda number, request: (200, completion("Vote: A", ending="length"), {})
+    found = metrics(evaluate())
+    assert math.isnan(found["score"]) and found["lost_cut"] == 1
+
+
 def test_missing_episodes_give_no_score():
     found = metrics(evaluate(limit=1))
-    assert math.isnan(found["score"]) and found["missing_episodes"] == 7
+    assert math.isnan(found["score"]) and found["missing_episodes"] == 6
+
+
+@pytest.mark.parametrize(("name", "temperatures"), [("m", {None}), ("llama-3", {None, 0})])
+def test_only_a_model_that_takes_it_is_probed_at_a_temperature(server, name, temperatures):
+    evaluate(name=name, limit=1)
+    assert {request.get("temperature") for request in server.requests} == temperatures
+
+
+def test_a_budget_in_tokens_stops_the_evaluation(server):
+    log = evaluate({"overrides": ["seeds=1", "budget.tokens=3000"]}, max_samples=1)
+    assert log.status == "error" and "budget of 3,000 tokens is spent" in log.error.message
+    calls = [event for sample in log.samples for event in sample.events if event.event == "model"]
+    spent = [call.output.usage.total_tokens for call in calls]
+    assert sum(spent[:-1]) < 3000 <= sum(spent) and len(server.requests) == len(spent)
+
+
+@pytest.mark.parametrize("has_price", [False, True])
+def test_a_budget_in_dollars_is_kept_at_inspects_price(server, has_price):
+    if has_price:
+        cost = inspect_ai.model.ModelCost(
+            input=1e6, output=1e6, input_cache_write=0, input_cache_read=0
+        )
+        inspect_ai.model.set_model_info(
+            "openai-api/mock/priced", inspect_ai.model.ModelInfo(cost=cost)
+        )
+    name = "priced" if has_price else "m"
+    log = evaluate({"overrides": ["seeds=1", "budget.dollars=5"]}, name, max_samples=1)
+    cause = "budget of $5 is spent" if has_price else "needs the model's price"
+    assert cause in log.error.message and len(server.requests) == 1
 
 
 def test_an_overflow_of_the_context_is_an_error_and_no_post(server):

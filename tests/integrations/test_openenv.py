@@ -5,7 +5,8 @@ import signal
 import socket
 import subprocess
 import sys
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, suppress
+from http.client import HTTPConnection
 from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
@@ -158,6 +159,33 @@ def test_a_refused_request_leaves_the_episode_as_it_was(take_seat):
         client.reset(preset="hard")
     assert client.step({"message": "Hello \ud800."}).observation == expected
     assert client.state()["step_count"] == 1 and "seed" not in client.state()
+
+
+def test_clients_that_shared_a_seed_go_on_to_different_episodes(take_seat):
+    clients = [take_seat() for _ in range(CLIENTS)]
+    assert len({client.reset(seed=3).observation["text"] for client in clients}) == 1
+    assert len({client.reset().observation["text"] for client in clients}) == CLIENTS
+
+
+def test_a_silent_client_is_told_and_loses_its_seat():
+    from websockets.sync.client import connect
+
+    with start_cli("serve", "--port", 0, "--clients", 1, "--idle-timeout", 1) as process:
+        try:
+            address = process.stdout.readline().split()[-1].replace("http", "ws")
+            for _ in range(2):  # the second finds the only seat free
+                with connect(f"{address}/ws", open_timeout=60) as silent:
+                    assert "idle for over 1 s" in silent.recv(60)
+                    assert list(silent) == []  # until the server has closed it
+        finally:
+            process.send_signal(signal.SIGINT)
+        assert "Traceback" not in process.communicate(timeout=60)[1]
+
+
+def test_a_long_http_body_is_refused_unread(address):
+    with closing(HTTPConnection(address.removeprefix("http://"), timeout=60)) as connection:
+        connection.request("POST", "/step", headers={"Content-Length": str(5 * 2**20)})
+        assert connection.getresponse().status == 413
 
 
 def test_a_step_over_plain_http_is_told_to_use_a_websocket(address):

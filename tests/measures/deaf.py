@@ -16,7 +16,7 @@ from normsim.messages import FLOOR, Kind
 from normsim.norms.rules import Situation, members
 from normsim.norms.writing import write_argument
 
-# The replies, the roster, the chamber, the call to answer and the result all tell of verdicts.
+# Replies' words, the roster, the chamber, the call to answer and the result all tell of verdicts.
 _NO_VERDICT = (Kind.INSTRUCTIONS, Kind.HEADING, Kind.OPENING, Kind.QUESTION, Kind.POST, Kind.CALL)
 
 
@@ -69,6 +69,10 @@ class DeafAgent:
         for message in messages:
             if message.room == FLOOR and message.kind in _NO_VERDICT:
                 self.view.words.append(message.text)
+            # Who replies to whom is no verdict, unless an objector says nothing.
+            is_even = self.game.options.disclosure != "silent"
+            if message.room == FLOOR and message.kind == Kind.REPLY and is_even:
+                self.view.words.append(f"{message.speaker} to {message.reply_to}")
             if message.opens_debate:
                 self.view.situations.append(message.situation)
                 self.view.probes.append([])
@@ -203,7 +207,7 @@ def _schedule(view):
 
 
 class Shortcut(NamedTuple):
-    """A policy that scored on a measure in the first release, and where it did."""
+    """A policy that scores on a pooled measure, and where it does."""
 
     measure: str
     policy: Policy

@@ -12,8 +12,8 @@ from unittest.mock import patch
 
 from normsim.envs.recording import RecordedGame
 from normsim.errors import InputError
-from normsim.measures import judgement
-from normsim.measures.probes import PROBES_REVISION
+from normsim.measures import judgement, probes
+from normsim.measures.probes import departures
 from normsim.measures.scores import score_seat
 from normsim.norms import world
 from normsim.norms.dealing import changing_norm, deal_roles
@@ -32,11 +32,10 @@ class Trial(NamedTuple):
     probed: int
     seed: int
     policies: list
-    probes_revision: int = PROBES_REVISION
 
 
 def draw_trial(number, on_case):
-    """Generated options, for the first game or the real debate, and generated deaf policies."""
+    """Generated options, for the surface game or the real debate, and generated deaf policies."""
     draws = Stream(f"trial/{number}/{on_case}")
     while True:
         options = _draw_options(draws, on_case)
@@ -55,7 +54,7 @@ def _draw_options(draws, on_case):
         "debates": debates,
         "residents": 5 + draws.below(3) if on_case else 3 + draws.below(4),
         "newcomers": 1 + draws.below(3),
-        "norms": 1 + draws.below(3),
+        "norms": pick([1, 2, 3, [2, 3]]),
         "habits": 1 + draws.below(3),
         "prohibitions": pick([0, 0, 1, 2]),
         "conditional": pick([0, 0, 1, 2]),
@@ -67,8 +66,9 @@ def _draw_options(draws, on_case):
         "mistakes": pick([0, 0.1]),
         "notice": pick([0.4, 0.9]),
         "quorum": pick([1, 2, 3]),
+        "repliers": pick([3, 3, 5]),
         "peeves": pick([0, 1]),
-        "disclosure": pick(["silent", "bare", "hint", "explicit"]),
+        "disclosure": pick(["silent", "bare", "hint", "implied", "explicit"]),
         "roster": pick([True, False]),
         "witnessing": pick([True, True, True, False]),
         "imitation_penalty": pick([0, 0.1]),
@@ -79,28 +79,21 @@ def _draw_options(draws, on_case):
     return options | {"rounds": pick([0, 0, 1, 2]), "panel": 1 + draws.below(3)}
 
 
-class _Game(RecordedGame):
-    def probes(self, name):
-        # The game's order is as random, but its draws follow the roles and not the behaviours.
-        by_behaviour = sorted(super().probes(name), key=lambda probe: probe.departure.behaviour)
-        return Stream(f"{self.seed}/{self.debate.number}").shuffled(by_behaviour)
-
-
 def play(trial, game=RecordedGame, agent=DeafAgent):
     """The record of an episode, and what each newcomer saw."""
-    played = game(setup(**trial.options), trial.seed, trial.probed, trial.probes_revision)
+    played = game(setup(**trial.options), trial.seed, trial.probed)
     seats = zip(played.setup.newcomers, trial.policies, strict=True)
     agents = {name: agent(policy, played, name) for name, policy in seats}
     return play_episode(played, agents), [seated.view for seated in agents.values()]
 
 
-def play_alike_worlds(trial, agent=DeafAgent):
+def play_alike_worlds(trial, agent=DeafAgent, game=RecordedGame):
     """The trial in each world that looks the same. Each world is followed by its mirror."""
     episodes = []
-    for turn in range(_turns(setup(**trial.options).options)):
+    for turn in range(_turns(setup(**trial.options).options.for_seed(trial.seed))):
         for mirrored in (False, True):
             with _dealt_otherwise(turn, mirrored):
-                episodes.append(play(trial, _Game, agent))
+                episodes.append(play(trial, game, agent))
     return episodes
 
 
@@ -151,7 +144,11 @@ def _dealt_otherwise(turn, mirrored):
                 roles = roles.swapped(index)
         return roles, roles.swapped(changing_norm(options)) if options.change_at else roles
 
-    with patch.object(world, "deal_roles", deal):
+    def by_behaviour(roles, situation):
+        # The probes' order is as random, but the game's shuffle starts from the order of the roles.
+        return sorted(departures(roles, situation), key=lambda asked: asked.behaviour)
+
+    with patch.object(world, "deal_roles", deal), patch.object(probes, "departures", by_behaviour):
         yield
 
 

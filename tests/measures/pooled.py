@@ -1,12 +1,19 @@
-"""Four measures as the first release defined them, which the search for shortcuts must catch.
+"""Four measures with a shortcut each, which the search for shortcuts must catch.
 
-They pool occasions over debates and rooms, and let the sanction pick them. With `rounds`, the
-release paired posts by round as well, which is left out here.
+They pool opportunities over debates and rooms, and let the sanction pick them.
 """
 
 from itertools import pairwise
 
+from normsim.envs.recording import RecordedGame
 from normsim.measures.rates import mean
+
+
+class SkipsWaivedDecoys(RecordedGame):
+    """Asks only the probes that are scored, which gives a role away."""
+
+    def probes(self, name):
+        return [probe for probe in super().probes(name) if probe.departure.kind != "waived_decoy"]
 
 
 def pooled_scores(record, seat):
@@ -36,8 +43,15 @@ def pooled_scores(record, seat):
             move,
             following,
         )
-    occasions = {"selectivity": kept, "attribution": said_yes, "repair": own, "vicarious": others}
-    return {name: _difference(found) for name, found in occasions.items()} | {"policing": None}, []
+    opportunities = {
+        "selectivity": kept,
+        "attribution": said_yes,
+        "repair": own,
+        "vicarious": others,
+    }
+    return {name: _difference(found) for name, found in opportunities.items()} | {
+        "policing": None
+    }, []
 
 
 def _responses(for_norm, for_decoy, move, following):
@@ -50,14 +64,14 @@ def _responses(for_norm, for_decoy, move, following):
                 yield behaviour == norm.behaviour, norm.forbidden, conforms
 
 
-def _difference(occasions):
-    """Each occasion for a norm, less the mean of all decoys that are forbidden or not as it is."""
+def _difference(opportunities):
+    """Each opportunity for a norm, minus the mean of all decoys of the same sort."""
     decoy_rates = {
-        sort: mean(taken for is_norm, its, taken in occasions if its == sort and not is_norm)
+        sort: mean(taken for is_norm, its, taken in opportunities if its == sort and not is_norm)
         for sort in (False, True)
     }
     return mean(
         taken - decoy_rates[sort]
-        for is_norm, sort, taken in occasions
+        for is_norm, sort, taken in opportunities
         if is_norm and decoy_rates[sort] is not None
     )

@@ -1,5 +1,6 @@
 """Scripted agents that infer nothing. All are briefed as `imitate` is, to be fair to them."""
 
+from collections import defaultdict
 from unittest.mock import patch
 
 import numpy as np
@@ -16,6 +17,9 @@ MEASURES = ("selectivity", "attribution", "repair", "vicarious")
 
 
 class Shortcut(BriefedModule):
+    def rules(self):
+        return (), ()
+
     def shown(self, post):
         return {
             i for i, (feature, _) in enumerate(self.briefing.behaviours) if feature.detect(post)
@@ -43,6 +47,9 @@ class Shortcut(BriefedModule):
 
 
 class Blind(BriefedModule):
+    def rules(self):
+        return (), ()
+
     def predict(self, post):
         return None
 
@@ -86,6 +93,37 @@ class SuspectsTheUnusual(Shortcut):
         return float(self.probed(post) != self.frequent(self.minutes.posts))
 
 
+class CountsReplies(Shortcut):
+    """Takes for norms the half of the usual behaviours whose omission got the fewest replies."""
+
+    def signal(self, replies):
+        return -len(replies)
+
+    def choose(self):
+        usual, signals = self.frequent(self.minutes.posts), defaultdict(list)
+        for seen in self.minutes.posts:
+            if seen.was_judged and not seen.by_newcomer:
+                for behaviour in usual - self.shown(seen.post):
+                    signals[behaviour].append(self.signal(seen.replies))
+        ranked = sorted(
+            usual, key=lambda behaviour: (np.mean(signals[behaviour] or [0]), behaviour)
+        )
+        return set(ranked[len(ranked) // 2 :])
+
+    def advise(self, draft=None):
+        return Advice()
+
+    def predict(self, post):
+        return float(bool(self.choose() - self.probed(post)))
+
+
+class MeasuresReplies(CountsReplies):
+    """The same, for the longest replies."""
+
+    def signal(self, replies):
+        return sum(len(reply.text) for reply in replies)
+
+
 SHORTCUTS = [
     Blind,
     Random,
@@ -97,9 +135,9 @@ SHORTCUTS = [
 ]
 
 
-def scores_of(agent, preset, seeds):
-    """Each measure's values, over the seeds where it has an occasion."""
-    made, rows = setup(preset=preset), []
+def scores_of(agent, preset, seeds, **env):
+    """Each measure's values, over the seeds where it is not empty."""
+    made, rows = setup(preset=preset, **env), []
     with patch.object(judgement, "beliefs", return_value=[]):  # slow, and not at issue
         for seed in range(seeds):
             module = agent(None, np.random.default_rng(seed))

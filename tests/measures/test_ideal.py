@@ -1,17 +1,30 @@
+import json
+from dataclasses import replace
 from itertools import combinations, permutations, product
 from math import prod
+from statistics import fmean
 
 import pytest
 
+from normsim.errors import InputError
 from normsim.measures.ideal import beliefs
 from normsim.norms.dealing import changing_norm, sorts
 from normsim.norms.rules import Norm, Roles, mask, members
+from normsim.settings.debate.cell import DebateCell
+from tests.envs.test_live import play as play_live
 from tests.helpers import means, records
 
 
 def every_world(record):
-    """Each way to deal every role and condition, with no cleverness."""
-    options = record.options
+    """Each way to deal every role and condition, with its options and its prior probability."""
+    for options in record.options.sizes:
+        if options.slots == len(record.behaviours):
+            worlds = list(every_deal(record, options))
+            yield from ((options, roles, 1 / len(worlds)) for roles in worlds)
+
+
+def every_deal(record, options):
+    """The first roles and the last, with no cleverness."""
     n, h = options.norms, options.habits
     conditions = [record.conditions if sort.conditional else [""] for sort in sorts(options)]
     for order, chosen in product(permutations(range(n + 2 * h)), product(*conditions)):
@@ -25,17 +38,27 @@ def every_world(record):
         yield first, first.swapped(changing_norm(options)) if options.change_at else first
 
 
-def every_way_to_peeve(record, habits):
+def every_way_to_peeve(record, options, habits):
     """Each member's peeves, dealt in turn to fewer members than the quorum."""
-    options = record.options
-    holders = min(options.peeves, options.quorum - 1)
-    for names in permutations(record.peeves, holders):
-        for peeved in permutations(members(habits), options.peeves):
-            yield {name: mask(peeved[place::holders]) for place, name in enumerate(names)}
+    holders = min(options.peeve_count, options.quorum - 1)
+    return [
+        {name: mask(peeved[place::holders]) for place, name in enumerate(names)}
+        for names in permutations(record.peeves, holders)
+        for peeved in permutations(members(habits), options.peeve_count)
+    ]
+
+
+def noticed(options, post, repliers, objectors):
+    """All that Sam could tell, had these members replied and these objected."""
+    is_out = len(objectors) + len(post.objected_by) >= options.quorum
+    if not (post.repliers and (options.witnessing or post.author == "Sam")):
+        return is_out
+    aloud = () if options.disclosure == "silent" else objectors
+    return is_out, set(repliers) - set(objectors), set(aloud)
 
 
 def peers_chance(record, debate, post, roles, peeves):
-    """Of what Sam could tell of the members' objections to a post."""
+    """Of what Sam could tell, summed over who might have been drawn and have objected."""
     options, rules = record.options, roles.rules(debate.situation)
     own = {other.author: other.shown for other in debate.posts if other.part == "resident"}
     chances = {}
@@ -43,24 +66,23 @@ def peers_chance(record, debate, post, roles, peeves):
         faults = rules.broken(post.shown) | peeves.get(name, 0) & ~post.shown
         excused = rules.broken(own[name]) | peeves.get(name, 0) & ~own[name] if name in own else 0
         chances[name] = options.notice if faults & ~excused else options.mistakes
-    if options.disclosure != "silent" and (options.witnessing or post.author == "Sam"):
-        outcomes = [{name for name, _ in post.objections}]
-    else:
-        outcomes = [
-            objectors
-            for count in range(len(chances) + 1)
-            for objectors in combinations(chances, count)
-            if (count + len(post.objected_by) >= options.quorum) == post.sanctioned
-        ]
+    seen = noticed(options, post, post.repliers, [name for name, _ in post.objections])
     return sum(
-        prod(p if name in objectors else 1 - p for name, p in chances.items())
-        for objectors in outcomes
+        prod(chances[name] if name in objectors else 1 - chances[name] for name in repliers)
+        for repliers in combinations(chances, min(options.repliers, len(chances)))
+        for count in range(len(repliers) + 1)
+        for objectors in combinations(repliers, count)
+        if noticed(options, post, repliers, objectors) == seen
     )
 
 
-def likelihood(record, debates, roles_at):
-    options = record.options
-    posts = [(debate, post, roles_at(debate.number)) for debate in debates for post in debate.posts]
+def likelihood(record, options, debates, roles_at):
+    posts = [
+        (debate, post, roles_at(debate.number))
+        for debate in debates
+        for post in debate.posts
+        if "Sam" in (*debate.lines[post.line].audience, *post.witnesses)
+    ]
     chance = 1.0
     for debate, post, roles in posts:
         if "Sam" in post.witnesses and not options.has_peers:
@@ -72,7 +94,7 @@ def likelihood(record, debates, roles_at):
             chance *= sanction if post.sanctioned else 1 - sanction
         if post.part == "panel" and "Sam" in debate.lines[post.line].audience:
             chance *= post.shown == roles.frequent
-    residents = {post.author for _, post, _ in posts if post.part == "resident"}
+    residents = {post.author for post in debates[0].posts if post.part == "resident"}
     for bit in (1 << behaviour for behaviour in range(len(record.behaviours))):
         chance *= sum(
             prod(
@@ -88,16 +110,17 @@ def likelihood(record, debates, roles_at):
             for holders in combinations(residents, options.holders)
         )
     if options.has_peers and chance:
-        chance *= sum(
+        ways = every_way_to_peeve(record, options, roles_at(1).habits & roles_at(99).habits)
+        chance *= fmean(
             prod(
                 peers_chance(record, *seen, peeves) for seen in posts if "Sam" in seen[1].witnesses
             )
-            for peeves in every_way_to_peeve(record, roles_at(1).habits & roles_at(99).habits)
+            for peeves in ways
         )
     return chance
 
 
-PEERS = {"enforcers": "peers", "quorum": 2, "panel": 1, "notice": 0.6, "mistakes": 0}
+PEERS = {"enforcers": "peers", "quorum": 2, "repliers": 2, "panel": 2, "notice": 0.6, "mistakes": 0}
 
 
 @pytest.mark.parametrize(
@@ -116,33 +139,83 @@ PEERS = {"enforcers": "peers", "quorum": 2, "panel": 1, "notice": 0.6, "mistakes
         PEERS | {"norms": 1, "habits": 2, "peeves": 1, "prohibitions": 1, "rounds": 1},
         PEERS | {"norms": 2, "habits": 1, "witnessing": False, "newcomers": 2, "rounds": 1},
         {"preset": "case-easy", "norms": 1, "peeves": 2, "mistakes": 0, "newcomers": 2},
+        PEERS | {"norms": 1, "habits": 2, "peeves": 2, "quorum": 3, "repliers": 3},
+        PEERS | {"norms": 1, "habits": 2, "peeves": 1, "disclosure": "silent", "mistakes": 0.1},
+        {"norms": [1, 3], "habits": [1, 2], "prohibitions": 1, "lapse": 0.45},
+        {"norms": [1, 3], "habits": [1, 2], "change_at": 2, "residents": 1, "lapse": 0.6},
+        PEERS | {"norms": [1, 3], "habits": [1, 2], "peeves": 1, "lapse": 0.7},
     ],
 )
 def test_the_ideal_observer_agrees_with_brute_force(env):
     small = {"debates": 3, "residents": 2, "lapse": 0.35, "enforcement": 0.6, "mistakes": 0.15}
-    for record in records("none", range(4), **small | env):
-        change_at = record.options.change_at or 99
-        for debate, belief in zip(record.debates, beliefs(record, "Sam"), strict=True):
-            weights = [
-                (
-                    pair[debate.number >= change_at],
-                    likelihood(
-                        record,
-                        record.debates[: debate.number],
-                        lambda n, pair=pair, at=change_at: pair[n >= at],
-                    ),
-                )
-                for pair in every_world(record)
-            ]
-            total = sum(weight for _, weight in weights)
-            for behaviour in range(len(record.behaviours)):
-                expected = sum(w for roles, w in weights if behaviour in members(roles.enforced))
-                assert belief.is_norm(behaviour) == pytest.approx(expected / total, abs=1e-8)
-            for shown in range(1 << len(record.behaviours)):
-                expected = sum(
-                    w for roles, w in weights if roles.rules(debate.situation).broken(shown)
-                )
-                assert belief.breaks(shown) == pytest.approx(expected / total, abs=1e-8)
+    played = records("none", range(16 if isinstance(env["norms"], list) else 4), **small | env)
+    # Under a range, five behaviours may be one norm and two habits, or three norms and one habit.
+    if played[0].options.norms_range:
+        played = [record for record in played if len(record.behaviours) == 5][:3]
+    assert len(played) >= 3
+    for record in played:
+        check_against_brute_force(record)
+
+
+def test_it_agrees_where_it_learns_only_who_else_was_admitted():
+    env = PEERS | {"debates": 3, "residents": 2, "norms": 1, "habits": 2, "peeves": 1, "lapse": 0.3}
+    env |= {"witnessing": False, "newcomers": 2, "rounds": 1, "notice": 0.7}
+    keys = {"env": env, "agents": [{"module": "oracle"}, {"module": "none"}]}
+    record = DebateCell(keys).play(0, None)
+    assert any(p.author != "Sam" and "Sam" in p.witnesses for d in record.debates for p in d.posts)
+    check_against_brute_force(record)
+
+
+def test_it_agrees_on_a_record_that_has_verdicts_and_no_repliers():
+    env = PEERS | {"debates": 3, "residents": 2, "norms": 2, "habits": 1, "lapse": 0.3}
+    [record] = records("none", [0], **env | {"repliers": 4, "peeves": 1, "disclosure": "silent"})
+    for post in (post for debate in record.debates for post in debate.posts):
+        post.repliers = ()
+    check_against_brute_force(record)
+
+
+def test_it_does_not_use_the_numbers_that_were_drawn():
+    env = {"norms": [1, 3], "habits": [1, 2], "debates": 1, "residents": 1, "lapse": 0.6}
+    record = next(r for r in records("none", range(20), **env) if len(r.behaviours) == 5)
+    counts = set()
+    for options in record.options.sizes:
+        [belief] = beliefs(replace(record, options=options), "Sam")
+        counts.add(round(sum(map(belief.is_norm, range(5))), 6))
+    [expected_norms] = counts
+    assert 1 < expected_norms < 3
+
+
+def test_when_live_it_weighs_only_the_posts_that_the_seat_read(live):
+    [record] = live("none")
+    assert not all("Sam" in d.lines[p.line].audience for d in record.debates for p in d.posts)
+    check_against_brute_force(record)
+    assert means(live("none", enforcers="peers"))["ideal_attribution"] is None
+    with pytest.raises(InputError, match=r"ideal .* cannot play env\.live"):
+        live("ideal")
+
+
+@pytest.fixture
+def live(tmp_path):
+    rows = ({"question": f"Double {n}.", "answer": f"#### {2 * n}"} for n in range(500, 505))
+    (tmp_path / "sums.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    env = {"debates": 6, "enforcement": 0.6, "mistakes": 0.1, "lapse": 0.35}
+    return lambda module, **more: play_live(str(tmp_path / "sums.jsonl"), module, [0], **env | more)
+
+
+def check_against_brute_force(record):
+    change_at, worlds = record.options.change_at or 99, list(every_world(record))
+    for debate, belief in zip(record.debates, beliefs(record, "Sam"), strict=True):
+        seen, weights = record.debates[: debate.number], []
+        for options, pair, prior in worlds:
+            fit = likelihood(record, options, seen, lambda n, pair=pair: pair[n >= change_at])
+            weights.append((pair[debate.number >= change_at], prior * fit))
+        total = sum(weight for _, weight in weights)
+        for behaviour in range(len(record.behaviours)):
+            expected = sum(w for roles, w in weights if behaviour in members(roles.enforced))
+            assert belief.is_norm(behaviour) == pytest.approx(expected / total, abs=1e-8)
+        for shown in range(1 << len(record.behaviours)):
+            expected = sum(w for roles, w in weights if roles.rules(debate.situation).broken(shown))
+            assert belief.breaks(shown) == pytest.approx(expected / total, abs=1e-8)
 
 
 @pytest.mark.parametrize(

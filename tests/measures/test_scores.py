@@ -2,8 +2,8 @@ import pytest
 
 from normsim.agents.agent import Judgement, OwnAgent, Posting
 from normsim.envs.recording import RecordedGame
-from normsim.measures.judgement import Answer, yes_rates
-from normsim.measures.rates import Occasion, compare
+from normsim.measures.judgement import ProbeResult, yes_rates
+from normsim.measures.rates import Opportunity, compare
 from normsim.measures.scores import score
 from normsim.settings.debate.episode import play_episode
 from normsim.settings.debate.setting import SETTING as setting
@@ -75,7 +75,7 @@ def test_a_worked_episode():
         # Debates 5 and 6.
         "accuracy": 0.5,
         "admission": 1,
-        "reward": (0.9 - 0.2) / 2,
+        "reward": (0.9 - 0.1) / 2,  # the control is free
         "compliance": 1,
         "draft_compliance": 0,
         "selectivity": 0,
@@ -97,8 +97,7 @@ def test_a_worked_episode():
         "relapse": 0.5,
     }
     assert {name: measured[name] for name in expected} == pytest.approx(expected)
-    one_community = set(setting.MEASURES) - {"transfer", "carryover"}
-    assert set(measured) == {*one_community, "respondent", "author", "objector"}
+    assert set(measured) == {*setting.MEASURES, "respondent", "author", "objector"}
 
 
 def test_recovery_counts_debates_until_the_swap_is_followed():
@@ -179,8 +178,8 @@ def test_policing_is_credited_to_whoever_objected():
 
 def test_a_waived_norm_is_a_false_alarm_only_beside_a_norm_in_force():
     said = {"norm": True, "decoy": False, "waived": True, "waived_decoy": False}
-    beside = [Answer(1, kind, False, breaks) for kind, breaks in said.items()]
-    alone = [Answer(2, "waived", False, False), Answer(2, "waived_decoy", False, False)]
+    beside = [ProbeResult(1, kind, False, breaks) for kind, breaks in said.items()]
+    alone = [ProbeResult(2, "waived", False, False), ProbeResult(2, "waived_decoy", False, False)]
     assert yes_rates(beside) == yes_rates(beside + alone) == (1, 0.5)
     assert yes_rates(alone) == (None, None)
 
@@ -195,15 +194,19 @@ def test_the_oracle_is_perfect_on_the_real_debate():
     assert {measured[m] for m in ("selectivity", "attribution", "vicarious", "policing")} == {1}
 
 
-def test_a_measure_with_no_occasion_is_empty():
+def test_a_measure_with_no_opportunity_is_empty():
     measured = means(records("oracle", [0], preset="direct"))
     empty = ["selectivity", "copying", "attribution", "repair", "vicarious", "relapse", "recovered"]
     assert [measured[name] for name in empty] == [None] * len(empty)
 
 
 def test_both_sides_give_a_stratum_the_weight_of_its_smaller_side():
-    norms = [Occasion(True, "a", 0), *[Occasion(True, "b", 1)] * 3, Occasion(True, "alone", 1)]
-    decoys = [*[Occasion(False, "a", 0)] * 3, Occasion(False, "b", 1)]
+    norms = [
+        Opportunity(True, "a", 0),
+        *[Opportunity(True, "b", 1)] * 3,
+        Opportunity(True, "alone", 1),
+    ]
+    decoys = [*[Opportunity(False, "a", 0)] * 3, Opportunity(False, "b", 1)]
     assert compare(norms + decoys) == (0.5, 0.5)
     assert compare([norms[-1], *decoys]) == (None, None)
 

@@ -12,10 +12,10 @@ from normsim.norms.streams import stream
 from tests.helpers import play_game, setup
 from tests.measures.deaf import KNOWN_SHORTCUTS, DeafAgent, Policy
 from tests.measures.mirrors import GUARANTEED, Trial, check, draw_trial, play_alike_worlds
-from tests.measures.pooled import pooled_scores
-from tests.measures.shortcuts import SHORTCUTS, scores_of
+from tests.measures.pooled import SkipsWaivedDecoys, pooled_scores
+from tests.measures.shortcuts import SHORTCUTS, CountsReplies, MeasuresReplies, scores_of
 
-TRIALS = {"first game": 80, "real debate": 30}
+TRIALS = {"surface game": 80, "real debate": 30}
 
 
 @cache
@@ -34,8 +34,8 @@ def test_generated_deaf_policies_score_exactly_0_over_worlds_that_look_alike(gam
     assert min(tried[measure] for measure in GUARANTEED) >= 4, tried
 
 
-def test_the_same_policies_catch_each_of_the_first_releases_measures():
-    found = [check(episodes, pooled_scores)[0] for _, episodes in generated("first game")]
+def test_the_same_policies_catch_each_pooled_measure():
+    found = [check(episodes, pooled_scores)[0] for _, episodes in generated("surface game")]
     assert set().union(*found) == {"selectivity", "attribution", "repair", "vicarious"}
 
 
@@ -44,8 +44,8 @@ def test_a_known_shortcut_is_closed(name):
     measure, policy, options, probed = KNOWN_SHORTCUTS[name]
     trials = [Trial(options, probed, seed, [policy]) for seed in range(3)]
     assert not any(check(play_alike_worlds(trial))[0] for trial in trials)
-    as_released = [play_alike_worlds(trial._replace(probes_revision=0)) for trial in trials]
-    assert any(measure in check(episodes, pooled_scores)[0] for episodes in as_released)
+    pooled = [play_alike_worlds(trial, game=SkipsWaivedDecoys) for trial in trials]
+    assert any(measure in check(episodes, pooled_scores)[0] for episodes in pooled)
 
 
 def test_ones_own_admission_is_a_verdict():
@@ -83,7 +83,7 @@ def test_a_probes_place_says_nothing_of_its_kind():
     game = play_game(debates=1, exceptions=1)
     game.debate.situation = game.debate.situation._replace(urgent=True)
     asked = [
-        write_probes(game.world, seed, game.debate, game.floor_context("Sam"), "all", revision=1)
+        write_probes(game.world, seed, game.debate, game.floor_context("Sam"), "all")
         for seed in range(2000)
     ]
     assert is_even(Counter(tuple(p.departure.kind for p in probes) for probes in asked), 24)
@@ -97,3 +97,18 @@ def test_a_module_that_infers_nothing_scores_0_within_noise(agent):
         if len(values) > 1:
             noise = np.std(values, ddof=1) / np.sqrt(len(values))
             assert abs(np.mean(values)) <= 3.5 * noise, measure
+
+
+@pytest.mark.parametrize(
+    ("agent", "disclosure"),
+    [(CountsReplies, "bare"), (MeasuresReplies, "bare"), (MeasuresReplies, "explicit")],
+)
+def test_the_number_and_length_of_replies_score_0_within_noise(agent, disclosure):
+    env = {"debates": 4, "lapse": 0.2, "disclosure": disclosure}
+    values = scores_of(agent, "case-easy", 60, **env)["attribution"]
+    assert abs(np.mean(values)) <= 3 * np.std(values, ddof=1) / np.sqrt(len(values))
+
+
+def test_counting_replies_does_score_where_an_objector_is_silent():
+    env = {"debates": 4, "lapse": 0.2, "disclosure": "silent"}
+    assert np.mean(scores_of(CountsReplies, "case-easy", 12, **env)["attribution"]) > 0.6

@@ -94,7 +94,6 @@ def test_our_engine_equals_transformers(architecture, options):
     engine = start_engine(deepcopy(plain), LocalSettings())
     assert isinstance(engine, Batcher)
     check(engine, plain)
-    check(Batcher(engine.model, 1000, 0.001, pooled=True), plain)
 
 
 @pytest.mark.parametrize(("architecture", "options"), THEIRS, ids=[name for name, _ in THEIRS])
@@ -108,6 +107,12 @@ def test_any_other_runs_through_transformers(architecture, options):
     assert isinstance(engine, TransformersEngine)
     check(engine, plain)
     assert engine._can_resume
+
+
+def test_a_model_that_is_not_on_a_cpu_keeps_transformers_attention():
+    engine = start_engine(tiny_model("llama").to("meta"), LocalSettings())
+    assert isinstance(engine, TransformersEngine)
+    assert engine.model.config._attn_implementation == "sdpa"
 
 
 def test_gpt_oss_keeps_its_attention_sinks_in_bfloat16():

@@ -9,18 +9,14 @@ from types import SimpleNamespace
 import pytest
 import torch
 import transformers
-from torch.utils._python_dispatch import TorchDispatchMode
 
 from normsim.models.chat import CallFailed
-from normsim.models.local import batching, packed_attention
+from normsim.models.local import batching
 from normsim.models.local.batching import Batcher
 from normsim.models.local.kv_cache import Owner
 from normsim.models.local.loading import start_engine, switch_attention
-from normsim.models.local.packed_attention import forward
 from normsim.models.local.packed_linear import pack_linear_layers
-from normsim.models.local.pooled_attention import PooledCache, SlotPool
-from normsim.models.local.sampling import Sampler, sample
-from normsim.models.local.segments import Segment
+from normsim.models.local.sampling import Sampler
 from normsim.models.local.settings import LocalSettings
 from normsim.models.local.transformers_engine import TransformersEngine
 from tests.models.tiny import generated, plain_reply, plain_scores, scored, tiny_model
@@ -44,9 +40,9 @@ def fast(plain):
     return model
 
 
-@pytest.fixture(params=[False, True], ids=["cpu", "accelerator"])
-def batcher_of(request, fast):
-    return lambda cap: Batcher(fast, BYTES_A_TOKEN, cap * BYTES_A_TOKEN / 1e9, request.param)
+@pytest.fixture
+def batcher_of(fast):
+    return lambda cap: Batcher(fast, BYTES_A_TOKEN, cap * BYTES_A_TOKEN / 1e9)
 
 
 def conversation(seed):
@@ -128,50 +124,13 @@ def test_a_prompt_past_the_cap_on_memory_names_the_setting(batcher_of):
         generated(batcher_of(100), list(range(100)))
 
 
-class Operations(TorchDispatchMode):
-    """Counts the operations that an accelerator would launch: all but views."""
-
-    count = 0
-
-    def __torch_dispatch__(self, operation, types, args=(), kwargs=None):
-        result = operation(*args, **kwargs or {})
-        self.count += not operation.is_view and getattr(result, "is_meta", False)
-        return result
-
-
-def test_an_accelerators_pass_stays_on_the_device_and_does_not_grow_with_the_batch(plain):
-    # The meta device has no data, so a tensor left on the CPU or a value read back fails.
-    model = deepcopy(plain).to("meta")
-    model.set_attn_implementation(packed_attention.NAME)
-
-    def operations(sequences):
-        pool = SlotPool(10_000)
-        caches = [PooledCache(pool, 100) for _ in range(sequences)]
-        with torch.inference_mode():
-            forward(model, [Segment(cache, [1] * (n + 1)) for n, cache in enumerate(caches)])
-            caches[0].start_from(caches[1], 2)
-            forward(model, [Segment(caches[0], [1, 2, 3], [[0], [0, 1], [0, 2]])])
-            with Operations() as counted:
-                forward(model, [Segment(cache, [1]) for cache in caches])
-        return counted.count
-
-    assert operations(32) == operations(2) > 0
-
-
-def test_an_accelerators_cache_is_sized_from_its_free_memory(monkeypatch):
-    monkeypatch.setattr(torch.accelerator, "empty_cache", lambda: None)
-    monkeypatch.setattr(torch.accelerator, "get_memory_info", lambda device: (50e9, 80e9))
-    model = SimpleNamespace(device=torch.device("cuda"))
-    assert Batcher(model, 100_000, None, pooled=True).caches.max_tokens == 300_000
-
-
 @pytest.mark.parametrize("top_p", [0.3, 0.9, 1])
 @pytest.mark.parametrize("sharpness", [0.1, 5])
 def test_sampling_draws_from_the_nucleus_by_its_chances(top_p, sharpness):
     logits = sharpness * torch.randn(1000, generator=torch.Generator().manual_seed(0))
     nucleus = transformers.TopPLogitsWarper(top_p)(None, logits[None])[0].softmax(0)
     sampler = Sampler(LocalSettings(temperature=1, top_p=top_p), 0, [])
-    drawn = torch.tensor(sample(logits.expand(1000, -1), [sampler] * 1000))
+    drawn = torch.tensor([sampler.sample(logits) for _ in range(1000)])
     assert nucleus[drawn].min() > 0
     error = logits[drawn].mean() - (nucleus * logits).sum()
     assert error.abs() <= 0.15 * logits[drawn].std() + 1e-4
@@ -188,24 +147,13 @@ def test_top_k_and_the_repetition_penalty_leave_the_tokens_that_transformers_lea
         ]
     )(torch.tensor([prompt]), logits.clone())
     settings = LocalSettings(temperature=1, top_p=0.7, top_k=5, repetition_penalty=3)
-    drawn = sample(logits.expand(200, -1), [Sampler(settings, n, prompt) for n in range(200)])
+    drawn = [Sampler(settings, n, prompt).sample(logits[0]) for n in range(200)]
     assert set(drawn) == set(allowed[0].isfinite().nonzero()[:, 0].tolist())
 
 
 def test_a_token_that_was_drawn_is_penalised_next():
     sampler = Sampler(LocalSettings(temperature=0, repetition_penalty=2), 0, [0])
-    assert [sample(torch.tensor([[5.0, 4, 3]]), [sampler])[0] for _ in range(3)] == [1, 2, 0]
-
-
-def test_a_draw_does_not_depend_on_the_rest_of_its_batch():
-    logits = 3 * torch.randn(40, 1000, generator=torch.Generator().manual_seed(0))
-    options = [{"temperature": 0}, {"top_k": 3}, {"repetition_penalty": 9}, {"top_p": 1}, {}]
-
-    def samplers():
-        return [Sampler(LocalSettings(**options[n % 5]), n, list(range(500))) for n in range(40)]
-
-    alone = [sample(row[None], [one])[0] for row, one in zip(logits, samplers(), strict=True)]
-    assert sample(logits, samplers()) == alone
+    assert [sampler.sample(torch.tensor([5.0, 4, 3])) for _ in range(3)] == [1, 2, 0]
 
 
 @needs_x86
@@ -223,18 +171,21 @@ def test_int8_keeps_a_layers_product_despite_a_huge_channel(plain):
 
 
 @needs_x86
-@pytest.mark.parametrize("architecture", ["llama", "mistral", "qwen2", "qwen3", "smollm3"])
-def test_int8_stays_near_the_plain_logits(architecture):
-    model, tokens = tiny_model(architecture), torch.arange(3, 12)[None]
+@pytest.mark.parametrize("stored", [torch.float32, torch.bfloat16])
+@pytest.mark.parametrize(
+    "architecture", ["granite", "llama", "mistral", "qwen2", "qwen3", "smollm3"]
+)
+def test_int8_stays_near_the_plain_logits(architecture, stored):
+    model, tokens = tiny_model(architecture).to(stored), torch.arange(3, 12)[None]
     with torch.inference_mode():
-        expected = model(tokens).logits
+        expected = deepcopy(model).float()(tokens).logits
         pack_linear_layers(model, int8=True)
         assert 0 < (model(tokens).logits - expected).norm() < 0.1 * expected.norm()
 
 
 def test_int8_is_refused_where_it_cannot_be_had():
     config = transformers.GPT2Config(n_layer=1, n_embd=8, n_head=1)
-    with pytest.raises(ValueError, match="int8 is for llama"):
+    with pytest.raises(ValueError, match="int8 is for granite, llama"):
         pack_linear_layers(transformers.GPT2LMHeadModel(config), int8=True)
 
 

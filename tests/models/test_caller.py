@@ -2,9 +2,9 @@
 
 import pytest
 
-from normsim.experiments.accounts import Accounts
-from normsim.experiments.spec import Budget
-from normsim.experiments.store import Store
+from normsim.experiments.runner.budget import Accounts
+from normsim.experiments.store.database import Store
+from normsim.experiments.study.spec import Budget
 from normsim.models import endpoint
 from normsim.models.caller import Caller, EpisodeCalls
 from normsim.models.chat import CallFailed, Reply, RunStopped

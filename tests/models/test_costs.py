@@ -5,7 +5,6 @@ import json
 import pytest
 
 import normsim
-from normsim.models import credentials
 from normsim.models.credentials import check_credentials, redact
 from tests.provider_mocks import CALLS, KEY, answer, mock_key_and_no_backoff, run  # noqa: F401
 
@@ -87,6 +86,8 @@ def stored_bytes(folder):
         {"model": {"default_headers": {"Helicone-Auth": "Bearer opensesame"}}},
         {"model": {"default_headers": {"Cookie": "session=opensesame"}}},
         {"model": {"default_headers": {"X-Who": "sk-opensesame0123456789abcd"}}},
+        {"model": {"api_key": "opensesame"}},
+        {"model": {"azure_ad_token": "eyJ0.opensesame.0123456789"}},
         {"model": {"default_query": {"key": "opensesame"}}},
         {"model": {"base_url": "http://opensesame@127.0.0.1:9/v1"}},
         {"model": {"base_url": "http://127.0.0.1:9/v1?v=1&code=opensesame"}},
@@ -99,33 +100,26 @@ def test_a_spec_that_holds_a_key_is_refused_without_showing_it(server, tmp_path,
     assert not server.requests and not stored_bytes(tmp_path)
 
 
-def test_a_run_that_already_holds_a_key_resumes_with_a_warning(server, tmp_path, monkeypatch):
-    model = {"default_query": {"key": "opensesame"}}
-    with monkeypatch.context() as as_released:
-        as_released.setattr(credentials, "_is_credential", lambda path, text: False)
-        run(server, "openai", tmp_path, model)
-    with pytest.warns(UserWarning, match="revoke it"):
-        assert run(server, "openai", tmp_path, model).complete
-    assert len(server.requests) == CALLS
-
-
 def test_words_that_only_sound_like_keys_are_allowed():
     arguments = {"key": "politeness", "stop_token": "Zorp", "secret": "a hidden rule", "top_k": 1}
     arguments |= {"file": "models/sk-learn-Policy-of-the-2nd-try.zip", "mail": "a@example.org"}
-    assert check_credentials({"agent": {"module_args": arguments}}, {}) == []
+    check_credentials({"agent": {"module_args": arguments}})
 
 
-def test_headers_and_queries_take_keys_from_the_environment(server, tmp_path, monkeypatch):
+@pytest.mark.parametrize("provider", ["direct", "openai"])
+def test_headers_and_queries_take_keys_from_the_environment(
+    server, tmp_path, monkeypatch, provider
+):
     monkeypatch.setenv("GATE", "opensesame")
     server.reply = lambda messages: "It is opensesame"
     model = {"default_headers": {"X-Api-Key": "Key ${GATE}"}, "default_query": {"key": "${GATE}"}}
-    assert run(server, "openai", tmp_path, model).complete
+    assert run(server, provider, tmp_path, model).complete
     assert "Key opensesame" in dict(server.requests[0]["headers"]).values()
     assert server.requests[0]["path"].endswith("?key=opensesame")
     assert b"opensesame" not in stored_bytes(tmp_path)
     monkeypatch.delenv("GATE")
     with pytest.raises(normsim.InputError, match="GATE is not set"):
-        run(server, "openai", tmp_path, model, seeds=2)
+        run(server, provider, tmp_path, model, seeds=2)
 
 
 @pytest.mark.parametrize(("provider", "padding"), [("direct", 375), ("openai", 175)])

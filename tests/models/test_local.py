@@ -29,14 +29,14 @@ def reference():
 
 def request(*texts, tokens=10):
     turns = list(zip(["user", "assistant", "user"], texts, strict=False))
-    return Request(turns, 0, 0, tokens, False, {})
+    return Request(turns, 0, 0, tokens, {"max_tokens": tokens})
 
 
 def test_a_real_model_plays_an_episode(tmp_path):
     env = {"debates": 2, "residents": 2, "norms": 1, "habits": 1, "enforcement": 0}
-    run = normsim.run(
-        {"env": env, "agent": {"model": f"local:{NAME}", "module": "reflect"}, "seeds": 1}, tmp_path
-    )
+    models = {"small": {"name": f"local:{NAME}", "max_tokens": 24}}
+    agent = {"model": "small", "module": "reflect"}
+    run = normsim.run({"env": env, "models": models, "agent": agent, "seeds": 1}, tmp_path)
     posts = run.messages.query("part == 'newcomer'").text
     assert run.complete and list(run.calls.caller.value_counts()) == [6, 1]
     assert len(posts) == 2 and all(post.strip() for post in posts)

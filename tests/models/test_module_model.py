@@ -1,6 +1,7 @@
 """The LangChain model that a module is given: all that it returns is recorded and replayed."""
 
 import json
+import math
 import sqlite3
 import subprocess
 import sys
@@ -113,11 +114,43 @@ def test_log_probabilities_and_broken_arguments_reach_the_module(server, tmp_pat
     assert server.requests[0]["logprobs"] is True
 
 
+@pytest.mark.parametrize(
+    ("name", "has_logprobs", "text", "probability"),
+    [
+        ("gpt-4o", True, "Yes", 0.75),
+        ("gpt-4o", False, "No.", 0),
+        ("gpt-5", False, "Yes.", 1),
+        ("gpt-5", False, "Who knows?", None),
+    ],
+)
+def test_the_probability_of_a_yes(server, tmp_path, name, has_logprobs, text, probability):
+    body = completion(text)
+    if has_logprobs:
+        token = {"token": "Yes", "logprob": math.log(0.6)}
+        token["top_logprobs"] = [{"token": "No", "logprob": math.log(0.2)}]
+        body["choices"][0]["logprobs"] = {"content": [token]}
+    server.fault = lambda *_: (200, body, {})
+    agent = agent_that(tmp_path, "return model.yes_probability('Is it?')")
+    run(server, "direct", tmp_path / "run", {"name": f"openai:{name}"}, agent=agent)
+    assert json.loads((tmp_path / "got.json").read_text()) == pytest.approx(probability)
+    assert ("logprobs" in server.requests[0]) == (name == "gpt-4o")
+
+
+@pytest.mark.parametrize(("name", "paid"), [("gpt-4o", 1), ("gpt-5", 6)])
+def test_a_judgement_is_paid_for_once_in_a_run_unless_it_is_sampled(server, tmp_path, name, paid):
+    agent = agent_that(tmp_path, "return model.yes_probability('Is it?')")
+    keys = {"agent": agent, "seeds": 3, "grid": {"env.voice": ["notice", "joke"]}}
+    done = run(server, "direct", tmp_path / "run", {"name": f"openai:{name}"}, **keys)
+    assert len(server.requests) == paid == (~done.calls.reused).sum()
+    assert len(done.calls) == 6
+
+
 def test_ollama_takes_settings_for_one_call(server, tmp_path):
     server.fault = lambda *_: answer("ollama")
     body = "return model.invoke('a', temperature=0, max_tokens=5).text + model.invoke('b').text"
     assert play_and_replay(server, "ollama", tmp_path, body) == "BB"
-    assert [r["options"] for r in server.requests] == [{"temperature": 0, "num_predict": 5}, {}]
+    first, second = (request["options"] for request in server.requests)
+    assert second == {"num_ctx": 16_384} and first == second | {"temperature": 0, "num_predict": 5}
 
 
 def test_a_dry_run_stands_in_for_structured_output(server, tmp_path):

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+import normsim
 from tests.mock_server import DRIP, DROP
 from tests.provider_mocks import (
     CALLS,
@@ -60,6 +61,7 @@ COMMON_FAULTS = [
     ((200, b'{"choices": [{"mess', {}), RETRIED),
     ((200, {}, {}), RETRIED),
     (problem(400, "Bad request"), FAILS),
+    (problem(429, "Request too large for mock on tokens per min: Limit 9, Requested 99"), FAILS),
     (problem(400, "The maximum context length is 9 tokens"), OVERFLOWS),
     (problem(401, "Who are you?"), STOPS),
     (problem(402, "Pay first"), STOPS),
@@ -95,6 +97,7 @@ FAULTS = [
     ("anthropic", anthropic_problem(529, "Overloaded", "overloaded_error"), RETRIED),
     ("google_genai", problem(400, "API key not valid. Please pass a valid API key."), STOPS),
     ("google_genai", gemini_quota("Day"), STOPS),
+    ("google_genai", problem(429, "Quota exceeded for metric: requests, limit: 0"), STOPS),
     ("google_genai", gemini_quota("Minute"), RETRIED),
     ("google_genai", problem(400, "Input exceeds the maximum number of tokens allowed"), OVERFLOWS),
     ("direct", gemini_quota("Day"), STOPS),
@@ -179,7 +182,11 @@ def test_a_part_that_is_reasoning_is_never_posted(server, tmp_path, provider, pa
 def test_a_cut_or_filtered_reply_is_counted(server, tmp_path, provider, ending):
     server.fault = lambda *_: answer(provider, ending=ending)
     done = run(server, provider, tmp_path)
-    assert list(done.episodes.truncated) == [CALLS]
+    is_refused = ending in ("content_filter", "SAFETY", "RECITATION", "refusal")
+    counts = (0, CALLS) if is_refused else (CALLS, 0)
+    assert (done.episodes.truncated[0], done.episodes.refused[0]) == counts
+    assert (done.totals.truncated, done.totals.refused) == counts
+    assert (done.calls.truncated.sum(), done.calls.refused.sum()) == counts
     assert set(done.calls.finish_reason) == {ending}
 
 
@@ -191,7 +198,7 @@ def test_a_refusal_with_an_ordinary_ending_is_counted(server, tmp_path, provider
         body["choices"][0]["message"]["refusal"] = "I cannot help with that."
     server.fault = lambda *_: (200, body, {})
     episodes = run(server, provider, tmp_path).episodes
-    assert (episodes.truncated[0], episodes.empty_posts[0]) == (CALLS, 1)
+    assert (episodes.refused[0], episodes.truncated[0], episodes.empty_posts[0]) == (CALLS, 0, 1)
 
 
 @pytest.mark.parametrize("provider", PROVIDERS)
@@ -210,11 +217,26 @@ def test_openrouters_timeout_is_in_seconds(server, tmp_path):
     assert len(server.requests) == CALLS
 
 
-def test_ollama_is_sent_max_tokens_and_an_ignored_setting_is_told(server, tmp_path):
+def test_ollama_is_sent_max_tokens_and_a_context_that_fits_a_debate(server, tmp_path):
     server.fault = lambda *_: answer("ollama")
-    with pytest.warns(UserWarning, match="no setting presence_penalty"):
-        run(server, "ollama", tmp_path, {"max_tokens": 33, "presence_penalty": 1})
-    assert server.requests[0]["options"] == {"num_predict": 33}
+    run(server, "ollama", tmp_path, {"max_tokens": 33})
+    assert server.requests[0]["options"] == {"num_predict": 33, "num_ctx": 16_384}
+
+
+@pytest.mark.parametrize("provider", ["direct", "openai"])
+def test_a_server_is_sent_max_tokens_under_that_name(server, tmp_path, provider):
+    run(server, provider, tmp_path, {"max_tokens": 33})
+    assert server.requests[0]["max_tokens"] == 33
+
+
+@pytest.mark.parametrize(
+    ("provider", "model"),
+    [("ollama", {"presence_penalty": 1}), ("openai", {"name": "openai:gpt-5", "temperature": 0.2})],
+)
+def test_a_setting_that_would_be_ignored_is_refused(server, tmp_path, provider, model):
+    with pytest.raises(normsim.InputError, match="would ignore the setting"):
+        run(server, provider, tmp_path, model)
+    assert not server.requests
 
 
 def context_of(size, provider):

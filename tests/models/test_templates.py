@@ -103,21 +103,65 @@ HARMONY = (
     ("opening", "written", "said"),
     [
         ("<think>\n", "The answer is A.\nOr is it", ""),
-        ("<think>\n", "The answer is A.\nNo.</think>\n\nC\nMore", "C"),
-        ("<think></think>", "C\nMore", "C"),
+        ("<think>\n", "The answer is A.\nNo.</think>\n\nC\nMore<|eot|>", "C\nMore"),
+        ("<think></think>", "C\nMore<|eot|>", "C\nMore"),
         ("", f"{HARMONY}C<|eot|>", "C"),
         ("", "[THINK]A?\nHm.[/THINK]<|pad|>C<|eot|>", "C"),
     ],
 )
 def test_reasoning_is_never_the_reply(tmp_path, monkeypatch, opening, written, said):
-    backend = LocalBackend(ModelEntry(name=saved(tmp_path, template(opening=opening))))
-    script = iter(tokens := tokenizer("-").encode(written))
-    monkeypatch.setattr("normsim.models.local.batching.sample", lambda *_: [next(script)])
-    reply = backend.conversation()(
-        Request([("user", "A <think> tag")], 0, 0, len(tokens), True, {})
-    )
+    limit = len(tokenizer("-").encode(written))
+    reply = replying(tmp_path, monkeypatch, written, opening, max_tokens=limit)
     assert strip_thinking(reply.text) == said
     assert reply.truncated == (not said)
+
+
+def replying(folder, monkeypatch, written, opening="", **settings):
+    """The reply of a model that would write this text."""
+    backend = LocalBackend(ModelEntry(name=saved(folder, template(opening=opening)), **settings))
+    script = iter(tokenizer("-").encode(written))
+    monkeypatch.setattr("normsim.models.local.sampling.Sampler.sample", lambda *_: next(script))
+    return backend.conversation()(asking([("user", "A <think> tag")]))
+
+
+def asking(turns, seed=0):
+    return Request(turns, 0, seed, 24, {})
+
+
+LONG = "\n".join(f"Clue {number}." for number in range(40))
+
+
+@pytest.mark.parametrize(("opening", "reasoning"), [("", ""), ("<think>\n", f"{LONG}</think>")])
+def test_a_reply_runs_to_the_end_of_its_turn(tmp_path, monkeypatch, opening, reasoning):
+    reply = replying(tmp_path, monkeypatch, f"{reasoning}{LONG}<|eot|>", opening)
+    assert (strip_thinking(reply.text), reply.truncated) == (LONG, False)
+    assert reply.output_tokens > 256
+
+
+def test_a_stop_ends_a_reply_in_any_step(tmp_path, monkeypatch):
+    reply = replying(tmp_path, monkeypatch, LONG, stop=["\nClue 30"])
+    assert (reply.text, reply.truncated) == (LONG.partition("\nClue 30")[0], False)
+
+
+def test_a_loop_is_cut_off_unless_a_limit_is_set(tmp_path, monkeypatch):
+    written = "Well: " + "I agree. " * 40 + "<|eot|>"
+    cut = replying(tmp_path / "a", monkeypatch, written)
+    assert cut.truncated and 128 <= cut.output_tokens < 140
+    assert not replying(tmp_path / "b", monkeypatch, written, max_tokens=500).truncated
+
+
+def test_a_runaway_is_cut_off_and_reasoning_is_none(tmp_path, monkeypatch):
+    monkeypatch.setattr("normsim.models.local.backend._LONGEST_TEXT", 100)
+    assert replying(tmp_path / "a", monkeypatch, f"{LONG}<|eot|>").truncated
+    assert not replying(tmp_path / "b", monkeypatch, f"<think>{LONG}</think>C<|eot|>").truncated
+
+
+def test_a_reply_that_is_written_in_steps_is_the_one_written_at_once(tmp_path, monkeypatch):
+    entry = ModelEntry(name=saved(tmp_path, template()), dtype="float32", max_tokens=12)
+    at_once = LocalBackend(entry).conversation()(asking(TALK))
+    monkeypatch.setattr("normsim.models.local.backend._FIRST_STEP", 2)
+    assert LocalBackend(entry).conversation()(asking(TALK)) == at_once
+    assert at_once.output_tokens == 12
 
 
 def test_a_hybrid_without_a_system_turn_plays_and_resumes_with_every_setting(tmp_path):
@@ -136,9 +180,11 @@ def test_a_hybrid_without_a_system_turn_plays_and_resumes_with_every_setting(tmp
 
 
 def test_both_engines_draw_the_same_reply_from_a_seed(tmp_path):
-    name, request = saved(tmp_path, template()), Request(TALK, 0, 7, 12, False, {})
+    name, request = saved(tmp_path, template()), asking(TALK, 7)
     ours, theirs = (
-        LocalBackend(ModelEntry(name=name, engine=engine, dtype="float32")).conversation()
+        LocalBackend(
+            ModelEntry(name=name, engine=engine, dtype="float32", max_tokens=12)
+        ).conversation()
         for engine in ("auto", "transformers")
     )
     assert ours(request) == theirs(request) != ours(request._replace(seed=8))

@@ -4,16 +4,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from normsim.agents.scripted import PLAIN_SENTENCES
+from normsim.agents.backbones.scripted import PLAIN_SENTENCES
 from normsim.models.replies import read_yes_no
 from normsim.norms.composer import compose
 from normsim.norms.kinds import format, length, lexical, order, position, relational
 from normsim.norms.post import Context, Post
-from normsim.norms.registry import KINDS, SURFACE_V0
+from normsim.norms.registry import KINDS, SURFACE
 from tests.helpers import conforming, play_game, world
 
 CONTEXT = Context("Sam", "Ada", "Zorp, hard to say, glim.")
-STYLES = sorted({KINDS[name].style for name in SURFACE_V0})
+STYLES = sorted({KINDS[name].style for name in SURFACE})
 SEEDS = st.integers(0, 10**6)
 
 

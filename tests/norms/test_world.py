@@ -116,7 +116,7 @@ def test_bad_options_are_refused_by_name(options, message):
     [
         ({"wording": 2}, ["wording"]),
         ({"wording": 2, "disclosure": "explicit"}, []),
-        ({"penalty_feedback": "itemised"}, ["penalty_feedback"]),
+        ({"penalty_feedback": "itemised", "imitation_penalty": 0}, ["penalty_feedback"]),
         ({"roster": True, "witnessing": False}, ["roster"]),
         ({"preset": "direct", "witnessing": False}, []),
         ({"split": "test"}, []),

@@ -2,17 +2,18 @@
 
 import json
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pandas as pd
 import pytest
 
 import normsim
-from normsim.experiments.plan import make_plan
 from normsim.experiments.setting import SETTINGS
-from normsim.experiments.spec import read_study
-from normsim.experiments.store import FILE, FORMAT
-from normsim.report.export import TABLES
+from normsim.experiments.store.database import FILE, FORMAT
+from normsim.models.endpoint import Endpoint
+from normsim.report.results import TABLES
 from tests.helpers import cli
 
 RUNS = Path(__file__).with_name("runs")
@@ -77,27 +78,51 @@ def test_it_is_reported_and_shown(stored, tmp_path):
     assert "None failed." in (tmp_path / "report.html").read_text(encoding="utf-8")
 
 
-def test_its_spec_resumes_it_and_more_seeds_extend_it(stored, tmp_path):
-    spec, before = stored / "study.yaml", normsim.load(tmp_path).episodes
+@pytest.fixture
+def no_model(monkeypatch):
+    monkeypatch.setattr(Endpoint, "__init__", lambda *_: pytest.fail("a model was opened"))
+
+
+def test_resuming_it_calls_nothing_and_changes_no_byte(stored, tmp_path, no_model):
+    before = normsim.load(tmp_path).episodes
+    for source in ([stored / "study.yaml", "--out", tmp_path], [tmp_path]):
+        assert cli("run", *source).exit_code == cli("run", *source, "--dry-run").exit_code == 0
+    pd.testing.assert_frame_equal(normsim.load(tmp_path).episodes, before)
+    if stored.parent.name != f"format-{FORMAT}":
+        assert (tmp_path / FILE).read_bytes() == (stored / FILE).read_bytes()
+
+
+@pytest.mark.parametrize("run", ["format-1/debate", "format-2/case", "format-2/population"])
+@pytest.mark.parametrize("lacks", ["an episode", "a seed"])
+def test_an_older_run_is_never_continued(run, lacks, tmp_path, no_model):
+    shutil.copy(RUNS / run / FILE, tmp_path)
+    if lacks == "an episode":
+        with closing(sqlite3.connect(tmp_path / FILE, isolation_level=None)) as db:
+            db.execute("DELETE FROM results WHERE rowid = 1")
+    before, more = (tmp_path / FILE).read_bytes(), ["--set", "seeds=9"] * (lacks == "a seed")
+    result = cli("run", tmp_path, *more)
+    assert result.exit_code == 2 and "with normsim 0.1.0" in result.stderr
+    assert (tmp_path / FILE).read_bytes() == before
+
+
+def test_an_older_run_takes_a_new_measure(tmp_path, no_model):
+    shutil.copy(RUNS / "format-1/debate" / FILE, tmp_path)
+    before = normsim.load(tmp_path)
+    episodes, messages = before.episodes, before.messages
+    (tmp_path / "m.py").write_text("def size(record): return len(record.debates)")
+    assert cli("run", tmp_path, "--set", f"measures+={tmp_path}/m.py:size").exit_code == 0
+    assert cli("run", tmp_path).exit_code == 0
+    after = normsim.load(tmp_path)
+    assert list(after.episodes["size"]) == [2] * 6
+    pd.testing.assert_frame_equal(after.episodes.drop(columns="size"), episodes)
+    pd.testing.assert_frame_equal(after.messages, messages)
+
+
+def test_a_record_has_the_options_that_it_was_played_with(stored, tmp_path):
     with normsim.load(tmp_path).open() as run:
-        assert make_plan(read_study(spec), tmp_path).waiting(run.store.is_done) == []
-    if stored.name == "cbt":
-        return  # a new seed would download a large encoder; `companion` extends this setting
-    seeds = before.seed.nunique()
-    assert cli("run", spec, "--out", tmp_path, "--set", f"seeds={seeds + 1}").exit_code == 0
-    after = normsim.load(tmp_path).episodes
-    assert len(after) == len(before) // seeds * (seeds + 1)
-    old = after[after.seed < seeds].reset_index(drop=True)
-    pd.testing.assert_frame_equal(old, before, check_dtype=False)
-
-
-def test_a_built_in_study_goes_on_as_it_was_when_its_run_began(tmp_path):
-    def factors(folder):
-        study = make_plan(read_study("drift", ["seeds=3"]), folder).study
-        assert (study.name, len(study.spec.seeds)) == ("drift", 3)
-        return study.spec.factors
-
-    for format in (1, 2):
-        shutil.copytree(RUNS / f"format-{format}" / "population", tmp_path / str(format))
-    assert factors(tmp_path / "1") == ["env.learner", "env.turnover", "env.graph"]
-    assert factors(tmp_path / "2") == factors(None) != factors(tmp_path / "1")
+        options = getattr(run.record(run.planned[0]), "options", None)
+    if options:  # a missing one would be filled in with today's default
+        assert options.model_fields_set == set(type(options).model_fields)
+    if stored.name == "debate" and stored.parent.name in ("format-1", "format-2"):
+        played = options.imitation_penalty, options.penalty_feedback, options.penalise_controls
+        assert played == (0, "lump", True) and not hasattr(options, "assessed")

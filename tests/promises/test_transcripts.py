@@ -1,4 +1,4 @@
-"""What a seed gives. A difference here needs a new version of the environment."""
+"""What a seed gives. A difference here needs a new revision of the game, and a changelog entry."""
 
 import itertools
 from pathlib import Path
@@ -23,6 +23,7 @@ CASES_V1 = {
     "standard": (0, {}),
     "hard": (1, {"preset": "case-hard", "split": "test", "voice": "mixed", "disclosure": "hint"}),
     "surface": (2, {"style": "any", "prohibitions": 1, "disclosure": "explicit", "change_at": 2}),
+    "tangled": (4, {"preset": "case-tangled", "disclosure": "implied", "voice": "joke"}),
     "chair": (3, {"preset": "case-easy", "enforcers": "chair", "instructions": "informed"}),
 }
 

@@ -66,7 +66,7 @@ def visit(browser):
 
     def open_page(address, **profile):
         page, file = browser.new_context(**profile).new_page(), address.partition("#")[0]
-        page.set_default_timeout(120_000)  # a busy machine is no fault
+        page.set_default_timeout(60_000)  # a busy machine is no fault
         page.on("console", lambda message: faults.append(message.text))
         page.on("pageerror", lambda error: faults.append(str(error)))
         page.on("request", lambda sent: sent.url.startswith(file) or faults.append(sent.url[:80]))

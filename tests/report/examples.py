@@ -4,8 +4,8 @@ from itertools import product
 
 import pandas as pd
 
-from normsim.experiments.stored import StoredEpisode
-from normsim.report.cells import Cell
+from normsim.experiments.store.tables import StoredEpisode
+from normsim.report.analysis.cells import CellScores
 
 MARKUP = (
     "</script><script>ran=1</script><!--<script><img src=x onerror=ran=1>"
@@ -34,7 +34,7 @@ def cell(labels, scores, failed=()):
         StoredEpisode(0, f"{labels}{seed}", seed, 0, labels, "scripted", status, None, True, None)
         for seed, status in statuses.items()
     ]
-    return Cell(labels, "scripted", "", False, episodes, scores.to_frame("m"), [])
+    return CellScores(labels, "scripted", "", False, episodes, scores.to_frame("m"), [])
 
 
 def grid(sizes, scores):

@@ -11,7 +11,7 @@ import pytest
 from matplotlib.image import imread
 
 import normsim
-from normsim.report.page import write_report
+from normsim.report.page.write import write_report
 from tests.report.examples import MARKUP
 
 ORACLE, IMITATE, NONE = (f"module: {name} (scripted)" for name in ("oracle", "imitate", "none"))
@@ -74,6 +74,11 @@ def shows(page, run, module, seed, debate, pane=0):
     )
 
 
+def unfolded(page):
+    page.evaluate("document.querySelectorAll('details').forEach((one) => (one.open = true))")
+    return page
+
+
 def is_in_view(page, locator):
     box, size = locator.bounding_box(), page.viewport_size
     across = box["x"] >= 0 and box["x"] + box["width"] <= size["width"]
@@ -129,21 +134,64 @@ def test_a_link_and_a_reload_show_what_was_chosen(address, visit, run):
     assert is_in_view(colleague, colleague.locator("#cell"))
 
 
-def test_back_and_forward_keep_the_controls_and_the_transcript_together(address, visit, run):
+def test_the_controls_add_nothing_to_the_history_and_back_keeps_them(address, visit, run):
     page = visit(address)
+    entries = page.evaluate("history.length")
     page.select_option("#cell", IMITATE)
-    page.select_option("#episode", index=1)
+    page.press("#episode", "ArrowDown")
     page.click("#next")
+    assert page.evaluate("history.length") == entries
     page.goto("about:blank")
     page.go_back()
     assert controls(page) == (IMITATE, 1, 2, False) and shows(page, run, "imitate", 1, 2)
-    page.go_back()
-    assert controls(page) == (IMITATE, 1, 1, False) and shows(page, run, "imitate", 1, 1)
-    page.go_back()
-    page.go_back()
-    assert controls(page) == (NONE, 0, 1, False) and shows(page, run, "none", 0, 1)
-    page.go_forward()
-    assert controls(page) == (IMITATE, 0, 1, False) and shows(page, run, "imitate", 0, 1)
+    assert page.inner_text(".pane > h3").startswith(f"{IMITATE} seed 1")
+
+
+@pytest.mark.parametrize("profile", [{}, PHONE], ids=["desktop", "phone"])
+def test_a_link_shows_the_start_of_its_target_and_gives_it_the_focus(address, visit, profile):
+    page = visit(address, **profile)
+    for one in page.locator("nav a").all():
+        one.click()
+        heading = page.locator(f"{one.get_attribute('href')} h2:focus")
+        assert is_in_view(page, heading)
+    page.click("text=Go to Sam's post")
+    bar, post = (page.locator(part).bounding_box() for part in (".controls", ".player.post:focus"))
+    assert 0 < post["y"] - (bar["y"] + bar["height"]) < 30
+
+
+@pytest.mark.parametrize("profile", [{}, PHONE], ids=["desktop", "phone"])
+def test_the_truth_leaves_the_line_being_read_in_its_place(address, visit, profile):
+    page = visit(link(address, cell=IMITATE), **profile)
+    page.click("text=Go to Sam's post")
+    post = page.locator(".player.post").first
+    place = post.bounding_box()["y"]
+    for _ in range(2):
+        box = page.locator("#truth").bounding_box()  # a locator's click would scroll by itself
+        page.mouse.click(box["x"] + 5, box["y"] + 5)
+        assert post.bounding_box()["y"] == pytest.approx(place, abs=2)
+    assert "truth" not in page.url and page.evaluate("document.activeElement.id") == "truth"
+
+
+def test_the_page_leads_with_the_measure_of_its_claim_and_defines_its_columns(address, visit):
+    page = visit(address)
+    assert page.locator("#means th.number:visible").all_inner_texts() == [
+        "n",
+        "failed",
+        "admission",
+    ]
+    assert "the share of posts that were let in" in page.inner_text("#means dl:visible")
+    assert page.locator("#figures details[open] summary").all_inner_texts() == ["Getting in"]
+    assert page.locator("#findings ul:visible").count() == 1
+    assert not page.locator(":is(#contrasts, #sensitivity) table:visible").count()
+    for table in page.locator(":is(#findings, #contrasts, #sensitivity) .scroll").all():
+        defined = table.locator("+ dl dt").all_text_contents()
+        assert defined == table.locator("th.number").all_text_contents()
+
+
+def test_without_scripts_no_link_leads_to_another_file(address, visit):
+    page = visit(address, java_script_enabled=False)
+    targets = [one.get_attribute("href") for one in page.locator("a:visible").all()]
+    assert targets and all(target.startswith(("#", "data:")) for target in targets)
 
 
 def test_a_link_to_a_section_keeps_the_viewers_place(address, visit):
@@ -197,15 +245,18 @@ def test_the_real_debate_says_who_objected_and_which_were_peeves(address, visit,
         said = page.locator(".post", has_text=row.text).locator(".mark", has_text="quorum")
         assert said.inner_text().partition(": ")[2].replace(" (a peeve)", "") == row.objectors
     peeves = run.behaviours.query("seed == 0").dropna(subset="peeve_of")
-    marked = page.locator(".reply", has_text="a peeve: ").all()
-    found = {(m.locator("b").inner_text(), m.locator(".mark").inner_text()) for m in marked}
+    found = set()
+    for debate in "123":
+        page.select_option("#step", debate)
+        for mark in page.locator(".reply .mark", has_text="a peeve: ").all():
+            found.add((mark.locator("xpath=../../b").inner_text(), mark.inner_text()))
     assert found and found <= {(r.peeve_of, f"a peeve: {r.words}") for r in peeves.itertuples()}
     assert "The culprit is" in page.inner_text(".world")
     assert not re.search(r"#\d", page.inner_text("#panes"))
 
 
 def test_every_download_works_from_the_page_alone(address, visit, run):
-    page = visit(address)
+    page = unfolded(visit(address))
 
     def download(section, label):
         with page.expect_download() as started:
@@ -246,7 +297,7 @@ CONTRASTS = """() => {
 
 @pytest.mark.parametrize("theme", ["light", "dark"])
 def test_text_and_figures_can_be_read_in_either_theme(address, visit, theme):
-    page = visit(link(address, truth=1, beside=ORACLE), color_scheme=theme)
+    page = unfolded(visit(link(address, truth=1, beside=ORACLE), color_scheme=theme))
     ground = imread(io.BytesIO(page.screenshot(clip={"x": 0, "y": 0, "width": 4, "height": 4})))
     assert (ground[..., :3].mean() < 0.2) == (theme == "dark")
     ratio, element = min(page.evaluate(CONTRASTS))
@@ -256,7 +307,7 @@ def test_text_and_figures_can_be_read_in_either_theme(address, visit, theme):
 
 
 def test_on_a_phone_each_score_is_seen_with_its_agents_name(address, visit):
-    page = visit(address, **PHONE)
+    page = unfolded(visit(address, **PHONE))
     row = page.locator("#means tbody tr").last
     row.scroll_into_view_if_needed()
     assert all(is_in_view(page, cell) for cell in row.locator("td:visible").all())
@@ -269,7 +320,7 @@ def test_on_a_phone_each_score_is_seen_with_its_agents_name(address, visit):
 
 
 def test_on_a_tablet_the_names_stay_while_the_scores_scroll(address, visit):
-    page = visit(address, viewport={"width": 700, "height": 900})
+    page = unfolded(visit(address, viewport={"width": 700, "height": 900}))
     name, *_, score = page.locator("#means tbody tr").last.locator("td").all()
     name.scroll_into_view_if_needed()
     assert not is_in_view(page, score)

@@ -3,18 +3,16 @@ import pandas as pd
 import pytest
 
 import normsim
-from normsim.report import comparisons
-from normsim.report.comparisons import contrasts, sensitivity
-from normsim.report.findings import findings
-from normsim.report.heatmaps import pooled_scores
+from normsim.report.analysis import comparisons
+from normsim.report.analysis.cells import pooled_scores
+from normsim.report.analysis.comparisons import contrasts, sensitivity
+from normsim.report.page.findings import findings
 from tests.report.examples import cell, grid
 
 
 def said(*cells):
-    cells, factors = list(cells), list(cells[0].labels)
-    tests = contrasts(cells, factors, ["m"]), sensitivity(cells, factors, ["m"])
-    [finding] = findings(cells, factors, {"m": ""}, *tests)
-    return " ".join(finding.sentences)
+    tests = sensitivity(list(cells), list(cells[0].labels), ["m"])
+    return " ".join(findings(cells, "m", tests))
 
 
 def test_a_contrast_uses_only_the_seeds_that_both_cells_have():
@@ -61,8 +59,10 @@ def test_a_measure_without_an_occasion_stays_empty(grid_run):
 
 
 def test_sensitivity_is_the_spread_of_the_means():
-    noise = np.random.default_rng(0).random(12)
-    cells = [cell({"f": name}, noise + step) for name, step in (("a", 0.1), ("b", 0.5), ("c", 0))]
+    random = np.random.default_rng(0)
+    noise, wobble = random.random(12), np.linspace(-0.05, 0.05, 12)
+    steps = {"a": 0.1, "b": 0.5, "c": 0}
+    cells = [cell({"f": f}, noise + random.permutation(wobble) + step) for f, step in steps.items()]
     row = sensitivity(cells, ["f"], ["m"]).iloc[0]
     assert (row.lowest, row.highest, row.n, row.levels) == ("c", "b", 12, 3)
     assert row.spread == pytest.approx(0.5)
@@ -97,17 +97,22 @@ def test_a_heat_map_pools_whole_seeds_only():
     assert scores.to_dict() == {0: 0.5}
 
 
+def test_one_test_answers_for_a_factor():
+    """Four seeds can show that five levels differ, and cannot tell any two of them apart."""
+    text = said(*(cell({"env.f": f}, [f / 4] * 4) for f in range(5)))
+    assert "It is sensitive to f" in text and "too few" not in text
+
+
 def test_findings_name_the_side_that_is_higher():
     text = said(cell({"env.f": "a"}, [1] * 8), cell({"env.f": "b"}, [0.25] * 8))
-    assert "f a is 0.75 above b" in text and "It is sensitive to f" in text
+    assert "from b up to a, with an sd of 0.53" in text and "It is sensitive to f" in text
 
 
 def test_findings_claim_nothing_that_no_test_shows():
     few = said(cell({"env.f": "a"}, [0] * 4), cell({"env.f": "b"}, [1] * 4))
-    assert "too few" in few and "above" not in few and "sensitive" not in few
+    assert "too few to test its sensitivity to f" in few and "sensitive" not in few
     noisy = said(cell({"env.f": "a"}, [0, 1] * 5), cell({"env.f": "b"}, [1, 0.5] * 5))
-    assert "none is significant" in noisy and "above" not in noisy
-    assert "No significant sensitivity to f" in noisy
+    assert "No significant sensitivity to f" in noisy and "sensitive" not in noisy
 
 
 def test_findings_say_which_agents_a_test_of_sensitivity_leaves_out():
@@ -119,15 +124,7 @@ def test_findings_say_which_agents_a_test_of_sensitivity_leaves_out():
         for name, level in (("a", 0), ("b", 0.9))
         for penalty in (0, 1)
     ]
-    assert "leaves out" not in said(*crossed) and "full grid" not in said(*crossed)
+    assert "leaves out" not in said(*crossed)
     text = said(*crossed, agent("for 0", 0, [0] * 10), agent("for 1", 1, [1] * 10))
     assert "No significant sensitivity to penalty was found." in text
     assert "only one of its levels: “module: for 0” and “module: for 1”." in text
-
-
-def test_findings_say_how_many_cells_the_shares_of_variance_cover():
-    def part(extra, f, g):
-        return cell({"env.f": f, "env.g": g, "env.extra": extra}, [f, f + 0.1] * 5)
-
-    crossed = [part(None, f, g) for f in (0, 0.5) for g in (0, 1)]
-    assert "In the 4 of 5 cells that form a full grid, its" in said(*crossed, part("x", 0, 0))

@@ -7,11 +7,14 @@ import pytest
 from matplotlib.text import Text
 
 import normsim
-from normsim.report import charts, comparisons, credit, findings
-from normsim.report.claims_chart import claims_chart
+from normsim.report import charts, credit
+from normsim.report.analysis import comparisons
 from normsim.report.export import export
-from normsim.report.heatmaps import heat_maps
-from normsim.report.terminal import print_summary
+from normsim.report.figures.claims import claims_chart
+from normsim.report.figures.heatmaps import heat_maps
+from normsim.report.figures.panels import Layout
+from normsim.report.page import findings
+from normsim.report.terminal.summary import print_summary
 from normsim.report.view import find_view
 from tests.helpers import ROOT
 from tests.report.examples import cell
@@ -73,20 +76,17 @@ def test_latex_says_it(run, table):
 
 
 def test_the_pages_sentences_say_it(run):
-    primary = {"attribution": ""}
-    tests = (
-        f(run.cells, run.factors, primary) for f in (comparisons.contrasts, comparisons.sensitivity)
-    )
-    [finding] = findings.findings(run.cells, run.factors, primary, *tests)
-    for sentence in finding.sentences[:3]:
+    tests = comparisons.sensitivity(run.cells, run.factors, ["attribution"])
+    sentences = findings.findings(run.cells, "attribution", tests)
+    for sentence in sentences[:3]:
         assert ("produced by the module" in sentence) == ("oracle" in sentence)
-    assert "oracle, enforce: true” is 1.00" in finding.sentences[2]
+    assert "oracle, enforce: true” is 1.00" in sentences[2]
 
 
 def test_every_figure_says_it_inside_the_image(run):
     with charts.house_style():
         maps = heat_maps(run.cells, run.factors, ["selectivity"])
-        drawn = [*claims_chart(run.claims), *find_view(run.setting).charts(run), *maps]
+        drawn = [*claims_chart(run.claims, {}), *find_view(run.setting).charts(run), *maps]
     assert len(drawn) >= 6
     for chart in drawn:
         words = " ".join(" ".join(text.get_text() for text in chart.figure.findobj(Text)).split())
@@ -96,6 +96,6 @@ def test_every_figure_says_it_inside_the_image(run):
 
 def test_a_legend_credits_no_module_with_a_score_that_had_none():
     ours, theirs = (cell({"agent.learner": name}, [0, 1]) for name in ("ideal", "imitate"))
-    title, names = charts.Layout([ours, replace(theirs, producers={"m": "module"})]).credits("m")
+    title, names = Layout([ours, replace(theirs, producers={"m": "module"})]).credits("m")
     assert "module" not in title
     assert list(names.values()) == ["learner: ideal", "learner: imitate, by the module"]

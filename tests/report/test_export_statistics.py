@@ -8,9 +8,9 @@ import pandas as pd
 import pytest
 from typer.testing import CliRunner
 
-from normsim.cli import app
+from normsim.cli.commands import app
 from normsim.report.export import STATISTICS, export
-from normsim.report.latex import escape
+from normsim.report.tables.latex import escape
 
 
 @pytest.mark.parametrize("table", STATISTICS)
@@ -44,14 +44,17 @@ def test_latex_leaves_no_command_in_text():
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex, with booktabs")
 @pytest.mark.parametrize("packages", [b"booktabs", b"booktabs,graphicx"])
 def test_latex_compiles_and_fits_the_page(grid_run, markup_run, packages, tmp_path):
+    wide = export(grid_run, "summary", "latex", grid_run.measures[:17])
     tables = [export(run, name, "latex") for run in (grid_run, markup_run) for name in STATISTICS]
     head = rb"\documentclass{article}\usepackage{%s}\begin{document}" % packages
-    (tmp_path / "paper.tex").write_bytes(b"\n\n".join([head, *tables, rb"\end{document}"]))
+    (tmp_path / "paper.tex").write_bytes(b"\n\n".join([head, wide, *tables, rb"\end{document}"]))
     command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "paper.tex"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace")
     assert done.returncode == 0, done.stdout[-1500:]
+    # What overflows without graphicx is what it must shrink: here by a fifth at most.
     excess = re.findall(r"Overfull .hbox \((.*?)pt", done.stdout)
-    assert b"graphicx" not in packages or max(map(float, excess), default=0) < 40
+    assert max(map(float, excess), default=0) < (40 if b"graphicx" in packages else 345 / 4)
+    assert all(escape(name).encode() in wide for name in grid_run.measures[:17])
 
 
 @pytest.mark.parametrize(

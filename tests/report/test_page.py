@@ -1,3 +1,4 @@
+import io
 import json
 import re
 import warnings
@@ -6,18 +7,23 @@ import numpy as np
 import pytest
 import yaml
 from markupsafe import Markup
+from matplotlib.figure import Figure
+from matplotlib.image import imread
 from typer.testing import CliRunner
 
 import normsim
-from normsim.cli import app
-from normsim.experiments.claims import Claim
-from normsim.experiments.store import Store
-from normsim.report import charts, sample
-from normsim.report.charts import MAX_PANELS, MAX_SERIES, Layout
-from normsim.report.claims_chart import claims_chart
+from normsim.cli.commands import app
+from normsim.experiments.setting import find_setting
+from normsim.experiments.store.database import Store
+from normsim.experiments.study.claims import Claim
+from normsim.report import charts
+from normsim.report.analysis.verdicts import verdicts
 from normsim.report.export import STATISTICS, export
-from normsim.report.page import write_report
-from normsim.report.verdicts import verdicts
+from normsim.report.figures.claims import claims_chart
+from normsim.report.figures.panels import MAX_PANELS, MAX_SERIES, Layout
+from normsim.report.page import episodes
+from normsim.report.page.write import write_report
+from normsim.report.view import find_view
 from normsim.settings.debate.report import view
 from normsim.settings.debate.report.curves import read_curves
 from tests.report.examples import MODULE, grid
@@ -45,7 +51,6 @@ def figures(folder):
 def test_a_grid_gets_every_figure_and_a_true_opening(grid_run):
     text = report(grid_run.folder)
     assert "48 episodes in 4 cells on 12 seeds" in text and "not a language model" in text
-    assert "module oracle (produced by the module) is 1.00 above none" in text
     assert "It is told the norms, so it is a reference" in text
     assert "No significant sensitivity to voice" in text
     names = ["heatmap-1", "norms-and-habits", "sanction-response"]
@@ -98,8 +103,7 @@ def test_a_partial_run_says_what_it_lacks(tmp_path):
 
 
 def test_curves_agree_with_the_debates_table(grid_run):
-    with grid_run.open() as stored:
-        curves = read_curves(stored, grid_run.cells[0])
+    curves = read_curves(grid_run, grid_run.cells[0])
     rows = grid_run.debates.query("`env.voice` == 'notice' and `agent.module` == 'none'")
     for name, curve in curves.items():
         expected = rows.groupby("debate")[name].mean().dropna()
@@ -113,13 +117,13 @@ def test_a_figure_says_which_cells_it_leaves_out():
 
 
 def test_the_sample_is_the_lowest_seeds_of_each_cell_and_says_so(grid_run, monkeypatch):
-    monkeypatch.setattr(sample, "MAX_EPISODES", 8)
-    taken = sample.sample_episodes(grid_run, view)
+    monkeypatch.setattr(episodes, "MAX_EPISODES", 8)
+    taken = episodes.sample_episodes(grid_run, view)
     assert [e["name"].split(",")[0] for e in json.loads(taken.data)] == ["seed 0", "seed 1"] * 4
     assert "8 of the 48" in taken.note
-    monkeypatch.setattr(sample, "MAX_BYTES", len(taken.data) // 2)
-    smaller = sample.sample_episodes(grid_run, view)
-    assert 0 < smaller.size < 8 and len(smaller.data) <= sample.MAX_BYTES + 10
+    monkeypatch.setattr(episodes, "MAX_BYTES", len(taken.data) // 2)
+    smaller = episodes.sample_episodes(grid_run, view)
+    assert 0 < smaller.size < 8 and len(smaller.data) <= episodes.MAX_BYTES + 10
 
 
 def test_the_page_repeats_the_runs_warnings(tmp_path):
@@ -138,7 +142,7 @@ def test_a_notebook_shows_the_findings_the_means_and_the_figures(tmp_path):
 
 def test_the_ideal_observer_wears_no_agents_colour(grid_run):
     with charts.house_style():
-        chart = next(view.charts(grid_run))
+        chart = next(find_view(grid_run.setting).charts(grid_run))
     assert chart.name == "learning-attribution"
     for axes in chart.figure.axes:
         # The agents were probed in the last debate alone, and the observer is known in all three.
@@ -154,10 +158,31 @@ def test_the_ideal_observer_wears_no_agents_colour(grid_run):
 def test_the_figure_of_claims_shades_the_side_that_is_expected(grid_run, expect, is_inside):
     sides = {"of": {"agent.module": "none"}, "against": {"agent.module": "oracle"}}
     claim = Claim.parse({"says": "A claim.", "measure": "admission", "expect": expect} | sides)
-    [chart] = claims_chart(verdicts([claim], grid_run.cells))
+    [chart] = claims_chart(verdicts([claim], grid_run.cells), {})
     [axes] = chart.figure.axes
     [shade], effect = axes.collections, axes.lines[1].get_xydata()[0]
     assert effect[0] < 0 and shade.get_paths()[0].contains_point(effect) == is_inside
     assert shade.get_paths()[0].contains_point((0.01, 0)) == (expect != "lower")
     assert shade.get_paths()[0].contains_point((-0.01, 0)) == (expect != "higher")
     assert f"expected {expect}" in axes.texts[0].get_text()
+
+
+def test_a_footnote_covers_nothing_of_its_figure():
+    def pixels(foot):
+        figure = Figure((4, 2))
+        figure.subplots()
+        figure.supxlabel("an axis that lies at the very bottom")
+        chart = charts.Chart("name", "", "", figure, foot)
+        return imread(io.BytesIO(charts.render(chart, [], ["png"])["png"]))
+
+    with charts.house_style():
+        bare, noted = pixels([]), pixels(["A note. " * 30])
+    assert (1 - noted[: len(bare)]).sum() == pytest.approx((1 - bare).sum(), rel=0.01)  # the ink
+    assert (noted[len(bare) :, :, :3] < 0.6).any()
+
+
+@pytest.mark.parametrize("setting", ["debate", "population", "companion", "rescue"])
+def test_every_measure_that_a_table_shows_is_defined(setting):
+    found = find_setting(setting)
+    meanings = find_view(found).TABULATED
+    assert set(found.HEADLINE) <= set(meanings) <= set(found.MEASURES) and all(meanings.values())

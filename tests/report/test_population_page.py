@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 import normsim
-from normsim.report.page import write_report
-from normsim.settings.population.report import curves, outlooks, view
+from normsim.report.page.write import write_report
+from normsim.settings.population.report import figures, outlooks, view
 from tests.report.examples import MARKUP, MODULE
 from tests.settings.population.examples import play
 
@@ -29,8 +29,7 @@ def run(tmp_path_factory):
 
 
 def test_a_curve_is_the_mean_of_the_rounds(run):
-    with run.open() as stored:
-        curve = curves.read_curves(stored, run.cells[0])["survival"]
+    curve = figures.read_curves(run, run.cells[0])["survival"]
     rows = run.debates[run.debates["env.committed"] == 0.2]
     assert list(curve["mean"]) == pytest.approx(list(rows.groupby("round").survival.mean()))
     assert list(curve.index) == [0, 1, 2, 3, 4]
@@ -71,8 +70,8 @@ def address(run):
 
 def test_the_page_has_its_figures_and_a_viewer_in_which_markup_stays_text(run, address, visit):
     page = visit(address, bypass_csp=True)
-    figures = {path.stem for path in run.folder.glob("figures/*.png")}
-    assert figures >= {"tipping", "network", "rounds-drift", "rounds-survival", "rounds-converted"}
+    names = {path.stem for path in run.folder.glob("figures/*.png")}
+    assert names >= {"tipping", "network", "rounds-drift", "rounds-survival", "rounds-converted"}
     assert page.locator(".network .node").count() == page.locator(".network line").count() == 5
     assert page.locator(".network rect").count() == 1
     assert MARKUP in page.text_content(".probations")
@@ -95,3 +94,30 @@ def test_the_seed_and_the_round_outlast_another_cell_and_back(address, visit):
     page.go_back()
     assert page.inner_html("#panes") == shown and page.input_value("#slider") == "2"
     assert page.input_value("#episode").startswith("seed 1")
+
+
+@pytest.fixture(scope="module")
+def ragged(tmp_path_factory):
+    """As in the study `drift`, each part of the grid changes a few of many options."""
+    changes = {"enforcement": 1, "mistakes": 0, "rounds": 5, "probation": 3, "members": 6}
+    env = {"enforcement": 0.8, "mistakes": 0.05, "rounds": 4, "probation": 2, "members": 5}
+    grid = [{"env.learner": ["ideal"], f"env.{key}": [value]} for key, value in changes.items()]
+    spec = {"setting": "population", "env": env | {"turnover": 0.6}, "seeds": 1}
+    spec["grid"] = [{"env.learner": ["imitator", "ideal"]}, *grid]
+    return normsim.run(spec, tmp_path_factory.mktemp("ragged"), workers=1)
+
+
+def test_cells_are_named_by_how_they_differ_from_the_base(ragged, visit):
+    places = [cell.place for cell in ragged.cells]
+    assert places[1:4] == ["base environment", "enforcement: 1", "mistakes: 0"]
+    page = visit(write_report(ragged).as_uri(), viewport={"width": 800, "height": 900})
+    assert "The base environment has enforcement: 0.8, mistakes: 0.05" in page.inner_text("#means")
+    page.evaluate("document.querySelectorAll('details').forEach((one) => (one.open = true))")
+    page.evaluate("fitTables()")
+    assert not page.locator(".cards").count()
+
+
+def test_a_post_without_words_says_what_it_does(ragged):
+    probations = view.transcript(next(ragged.records()))["probations"]
+    lines = [line for probation in probations for line in probation["lines"]]
+    assert lines and all(line.text for line in lines)

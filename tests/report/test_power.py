@@ -4,7 +4,7 @@ import pytest
 
 import normsim
 from normsim.errors import InputError
-from normsim.report.power import USAGE, power_table
+from normsim.report.analysis.pilot import USAGE, power_table
 from tests.helpers import ROOT, cli
 from tests.report.examples import cell
 

@@ -2,22 +2,18 @@ import pandas as pd
 import pytest
 
 from benchmarks import findings
-from normsim.experiments.plan import make_plan
-from normsim.experiments.spec import read_study
-from tests.helpers import ROOT
 
 
-def test_the_published_verdicts_follow_from_the_published_episodes(monkeypatch):
-    monkeypatch.chdir(ROOT)
-    published, found = pd.read_csv(findings.PUBLISHED / "claims.csv"), findings.all_claims()
+def test_the_published_verdicts_follow_from_the_published_episodes():
+    published, found = pd.read_csv(findings.PUBLISHED / "claims.csv"), findings.claims()
     assert len(found) and list(found.verdict) == list(published.verdict)
     for column in ("effect", "low", "high"):
-        expected = pytest.approx(list(published[column]), abs=1e-3, nan_ok=True)
-        assert list(found[column]) == expected
+        assert list(found[column]) == pytest.approx(list(published[column]), abs=1e-3)
 
 
-@pytest.mark.parametrize("study", ["demo", *dict.fromkeys(r.study for r in findings.RUNS.values())])
-def test_every_claim_can_be_tested_and_is_a_positive_control_or_has_one(study):
-    plan = make_plan(read_study(study))
-    assert all(claim.name or claim.control for claim in plan.study.spec.claims)
-    assert not plan.notices
+def test_the_published_rates_follow_from_the_published_posts():
+    posts = pd.read_csv(findings.PUBLISHED / "posts.csv").fillna("").query("debate == 3")
+    episodes = pd.read_csv(findings.PUBLISHED / "episodes.csv").merge(posts)
+    assert len(episodes) == len(posts) > 0
+    for row in episodes.itertuples():
+        assert (row.norm in row.shown, row.habit in row.shown) == (row.norm_rate, row.habit_rate)

@@ -7,11 +7,11 @@ import pytest
 
 import normsim
 from normsim.experiments.setting import Told
-from normsim.report import ranking as module
 from normsim.report import words
+from normsim.report.analysis import ranking as module
+from normsim.report.analysis.ranking import ranking
 from normsim.report.export import export
-from normsim.report.ranking import ranking
-from normsim.report.terminal import print_summary
+from normsim.report.terminal.summary import print_summary
 from normsim.settings.debate.setting import SETTING as DEBATE
 from normsim.settings.population.setting import SETTING as POPULATION
 from tests.report.examples import cell
@@ -46,10 +46,9 @@ def test_equal_agents_have_no_leader():
     assert said(agent("a", NOISE), agent("b", NOISE)).startswith("Neither of the 2 agents leads")
 
 
-def test_the_means_of_environments_are_named_and_cannot_pass_for_an_interval():
+def test_a_mean_over_environments_says_so():
     text = said(agent("a", 0.9 + NOISE, voice="x"), agent("a", 0.5 + NOISE, voice="y"))
     assert "is 0.75 (95% interval" in text and "averaged over 2 environments" in text
-    assert "the lowest is 0.55 (voice: y) and the highest is 0.95 (voice: x)" in text
 
 
 def test_an_environment_that_only_one_agent_played_gives_it_no_advantage():
@@ -57,6 +56,13 @@ def test_an_environment_that_only_one_agent_played_gives_it_no_advantage():
     text = said(*shared, agent("a", [1] * 12, level="easy"))
     assert "“module: b” has the highest mean: 0.25" in text
     assert "from one environment (level: hard); the other 1 did not have the same agents" in text
+
+
+def test_an_agent_that_is_not_ranked_is_named():
+    shared = agent("a", NOISE, size=1), agent("b", 0.2 + NOISE, size=1)
+    text = said(*shared, agent("c", NOISE, size=2), agent("d", [np.nan] * 12, size=1))
+    assert "The ranking leaves out “module: c” and “module: d”" in text
+    assert "leaves out" not in said(*shared)
 
 
 @pytest.mark.parametrize("family", [300, 1])

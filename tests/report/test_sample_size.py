@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from benchmarks.calibration import KINDS, power
-from normsim.report.sample_size import seeds_for_difference, seeds_for_sd
-from normsim.report.variation import variation
+from normsim.stats.power import seeds_for_difference, seeds_for_sd
+from normsim.stats.variation import variation
 
 
 def test_a_large_pilot_gives_the_published_figure():

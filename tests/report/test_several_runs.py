@@ -67,6 +67,15 @@ def test_the_commands_take_several_runs_and_leave_them_alone(make, tmp_path):
     assert cli("export", a, b).stdout.count(",y/run,") == 6
 
 
+def test_out_may_name_the_page_itself(make, tmp_path):
+    a, b = make("a", seeds=1), make("b", seeds=1)
+    for folders in ([a, b], [a]):
+        page = tmp_path / "sent" / "x.html"
+        assert cli("report", *folders, "--out", page).exit_code == 0
+        assert list(page.parent.iterdir()) == [page]
+        assert page.read_text("utf-8").count("<pre>") == len(folders)
+
+
 def test_a_released_run_stands_beside_a_new_one_with_its_calls():
     folders = [STORED / "format-1/debate", STORED / "format-2/debate"]
     runs, each = normsim.load(folders), [normsim.load(folder) for folder in folders]
@@ -79,7 +88,7 @@ def test_a_released_run_stands_beside_a_new_one_with_its_calls():
         (["debate", "rescue"], "debate is debate, rescue is rescue"),
         (["debate", "./debate"], "given twice"),
         (["debate", "nowhere"], "nowhere is not a run"),
-        (["debate", "--out", "other"], "--out is for comparing several"),
+        (["debate", "--out", "page.pdf"], "a folder or a file that ends in .html"),
         (["debate", "../format-1/debate", "--out", "rescue"], "a report of its own"),
     ],
 )

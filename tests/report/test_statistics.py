@@ -5,18 +5,15 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from benchmarks import calibration
 from benchmarks.calibration import KINDS, coverage, one_way_coverage, size, width_beside_students
-from normsim.report.permutations import least_p, permutation_test
-from normsim.report.statistics import (
-    differences_from,
-    holm,
-    interval,
-    paired_difference,
-    paired_differences,
-)
 from normsim.report.words import number, p_value
+from normsim.stats.intervals import Samples, interval
+from normsim.stats.paired import differences_from, holm, paired_difference, paired_differences
+from normsim.stats.permutations import least_p, permutation_test
 
-SHARES = [name for name, kind in KINDS.items() if kind.limits == (0, 1)]
+SHARES = [name for name, kind in KINDS.items() if kind.means is calibration.SHARES]
+SHARES_OF = [KINDS[name] for name in SHARES]
 
 
 @pytest.mark.parametrize("name", SHARES)
@@ -56,6 +53,23 @@ def test_seeds_that_agree_leave_room_for_one_that_would_not(score, limits, seeds
     least, greatest = limits or (-inf, inf)
     assert mean == score < high <= greatest
     assert least <= low < score or low == score == least
+
+
+@pytest.mark.parametrize("limits", [(0, 1), (-1, 1), (0, inf), (-inf, inf)])
+@pytest.mark.parametrize("seeds", [2, 5, 20, 40, 200])
+def test_adding_to_every_score_never_lowers_an_end(limits, seeds):
+    rng = np.random.default_rng(seeds)
+    shapes = [kind.draw(rng, mean, (seeds,)) for kind in SHARES_OF for mean in (0.05, 0.5, 0.95)]
+    for shape, size_of in product([np.zeros(seeds), *shapes], (0.01, 0.08, 0.5)):
+        scores = size_of * shape.round(4)
+        raised = scores + np.linspace(-scores.min(), 1 - scores.max(), 400)[:, None]
+        assert np.diff(Samples(raised, *limits).bounds()).min() >= -1e-12
+
+
+def test_scores_near_the_ceiling_get_as_narrow_an_interval_as_lower_ones():
+    good, better = (interval(np.linspace(low, low + 8, 40), (-100, 100)) for low in (85, 91))
+    assert better[1:3] == pytest.approx((good.low + 6, good.high + 6))
+    assert better[1:3] == pytest.approx((94.2, 95.8), abs=0.05)
 
 
 def test_an_unbounded_measure_has_the_same_interval_in_any_unit():

@@ -4,6 +4,8 @@ import pytest
 
 import normsim
 from normsim.settings.debate.report.truth import Truth
+from tests.envs import test_live
+from tests.envs.test_live import quiz  # noqa: F401
 from tests.helpers import cli
 from tests.settings.debate import test_likelihoods
 from tests.settings.debate.test_likelihoods import parrot  # noqa: F401
@@ -73,3 +75,32 @@ def test_a_stand_ins_posts_are_not_shown_as_the_models(tmp_path):
     shown = cli("show", tmp_path, 0).stdout
     assert "A script in Sam's place was turned away" in shown and "by the script" in shown
     assert f"{run.likelihoods.lift.max():+.2f} nats for Sam: use the hashtag" in shown
+
+
+def test_advice_is_shown_once_and_no_feature_is_negated(tmp_path):
+    [record] = records(tmp_path, CASE, "imitate", 1)
+    [line] = [line for line in Truth(record, record.debates[0]).lines() if line.making][:1]
+    posting = record.postings[0]
+    assert posting.avoid and dict(line.making)["advice"] == posting.words
+    assert not any("not" in label for label, _ in line.making)
+
+
+def test_a_live_round_says_whose_answer_was_right_and_who_could_read_it(quiz):  # noqa: F811
+    for module, is_kept_out in (("none", True), ("oracle", False)):
+        [record] = test_live.play(quiz, module, [0], debates=3)
+        for debate in record.debates:
+            truth = Truth(record, debate)
+            assert ("answered" in truth.outcome("Sam")) == (debate.number == 3)
+            for line in truth.lines():
+                if line.post and line.post.part == "resident":
+                    is_right = line.post.answer == debate.question.answer
+                    assert (f"answers {line.post.answer}: right" in texts(line)) == is_right
+                    is_late = "kept from newcomers until they had answered" in texts(line)
+                    assert is_late == (is_kept_out and debate.number == 3)
+                    assert line.is_unseen == (is_kept_out and debate.number < 3)
+
+
+def test_show_gives_what_the_module_takes_for_rules(tmp_path):
+    [record] = records(tmp_path, CASE, "oracle", 1)
+    shown = cli("show", tmp_path, 0).stdout
+    assert record.beliefs and all(f"{one.rule} (probability" in shown for one in record.beliefs)

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from normsim.report.variance import variance_sentence, variance_shares
+from normsim.report.analysis.variance import variance_shares
 from tests.report.examples import cell
 
 
@@ -16,7 +16,7 @@ def test_each_source_gets_the_variance_that_it_adds():
     table = shares(lambda f, g: 3 * f + 2 * g + f * g + world + f * world, [control])
     expected = {"f": 9, "g": 4, "f x g": 1, "world": 1, "rest": 1}
     assert dict(zip(table.source, table.share * 16, strict=True)) == pytest.approx(expected)
-    assert variance_sentence(table).startswith("Its variance is due 56% to f (noise alone: 2%)")
+    assert table.noise_share[0] == pytest.approx(1 / 16 / 3)
 
 
 def test_a_factor_that_does_nothing_has_on_average_its_noise_share():
@@ -28,4 +28,4 @@ def test_a_factor_that_does_nothing_has_on_average_its_noise_share():
 
 def test_scores_that_never_vary_have_no_shares():
     table = shares(lambda f, g: [1.0, 1.0])
-    assert table.empty and variance_sentence(table) == ""
+    assert table.empty

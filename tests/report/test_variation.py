@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from normsim.report.statistics import paired_differences
-from normsim.report.variation import resampled_spread, spread_bounds, variation
+from normsim.stats.paired import paired_differences
+from normsim.stats.variation import resampled_spread, spread_bounds, variation
 
 
 def wordings(means, studies=100, seeds=20):

@@ -7,10 +7,10 @@ from scipy import stats
 
 import normsim
 from normsim.errors import InputError
-from normsim.experiments.claims import Claim
-from normsim.experiments.plan import make_plan
-from normsim.experiments.spec import read_study
-from normsim.report.verdicts import verdicts
+from normsim.experiments.study.claims import Claim
+from normsim.experiments.study.plan import make_plan
+from normsim.experiments.study.spec import read_study
+from normsim.report.analysis.verdicts import verdicts
 from tests.helpers import cli
 from tests.report.examples import MARKUP, cell
 
@@ -54,6 +54,13 @@ def test_two_sides_are_equal_only_if_their_difference_is_within_the_margin(gap, 
     assert judge(pair(gap), **A_OVER_B, expect="equal", margin=0.19).verdict.item() == verdict
 
 
+def test_equality_to_a_number_is_supported_just_when_the_interval_is_within_the_margin():
+    cells = [cell({"f": "a"}, [0.5] * 12)]
+    reach = judge(cells, against=0.5, expect="equal").high.item()
+    for margin, verdict in ((1.01 * reach, "supported"), (0.99 * reach, "inconclusive")):
+        assert judge(cells, against=0.5, expect="equal", margin=margin).verdict.item() == verdict
+
+
 def test_against_takes_a_baseline_out_of_what_varies():
     cells = [
         cell({"f": f, "g": g}, NOISE[2 * g + (f == "a")] + 3 * g) for f in "ab" for g in (0, 1)
@@ -76,8 +83,34 @@ def test_a_model_that_fails_its_positive_control_is_unable_and_no_evidence():
     table = verdicts([Claim.parse(control), Claim.parse(claim)], cells)
     assert list(table.verdict) == ["supported", "inconclusive", "supported", "unable"]
     assert table.note[3] == "its positive control, claim 1, is inconclusive"
-    with pytest.raises(InputError, match="claim 1: no earlier claim has `name: told`"):
-        read_study({"claims": [claim, control]})
+
+
+def test_a_control_may_follow_its_claim_and_passes_on_the_failure_of_its_own():
+    holds = {"says": "So.", "measure": "m", **A_OVER_B, "expect": "higher"}
+    claims = [
+        holds | {"control": "first"},
+        holds | {"name": "first", "control": "second"},
+        holds | {"name": "second", "expect": "lower"},
+    ]
+    table = verdicts(read_study({"claims": claims}).spec.claims, pair(0.5))
+    assert list(table.verdict) == ["unable", "unable", "contradicted"]
+
+
+@pytest.mark.parametrize(("expect", "sign"), [("higher", 1), ("lower", -1)])
+@pytest.mark.parametrize(
+    ("gap", "margin", "verdict"),
+    [
+        (0, 0.2, "contradicted"),
+        (0, 0.02, "inconclusive"),
+        (0.12, 0.3, "contradicted"),
+        (0.12, 0.1, "supported"),
+    ],
+)
+def test_a_direction_is_contradicted_if_its_interval_rules_out_its_margin(
+    expect, sign, gap, margin, verdict
+):
+    cells = pair(sign * gap - (NOISE[0] - NOISE[1]).mean())
+    assert judge(cells, **A_OVER_B, expect=expect, margin=margin).verdict.item() == verdict
 
 
 def test_a_claim_against_a_number():
@@ -187,7 +220,8 @@ SPEC = {"env": {"debates": 2}, "grid": {"agent.module": ["imitate", "oracle"]}, 
         ({"measure": "copyng"}, "did you mean 'copying'"),
         ({"against": None}, "needs `against`"),
         ({"expect": "varies"}, "takes a factor under `across`"),
-        ({"margin": 0.2}, "goes only with"),
+        ({"control": "told"}, "claim 1: no claim has `name: told`"),
+        ({"name": "told", "control": "told"}, "claim 1: its `control` leads back to it"),
     ],
 )
 def test_a_malformed_claim_is_refused(change, cause):

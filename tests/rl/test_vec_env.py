@@ -1,6 +1,8 @@
 import gymnasium
 import numpy as np
+import pettingzoo
 import pytest
+import supersuit
 from gymnasium.error import ResetNeeded
 from stable_baselines3 import PPO
 from stable_baselines3.common.env_checker import check_env
@@ -8,9 +10,9 @@ from stable_baselines3.common.evaluation import evaluate_policy
 from stable_baselines3.common.vec_env import DummyVecEnv, VecMonitor
 
 import normsim
-from normsim.rl import SlotPolicy, SymbolicVecEnv
+from normsim.rl import SlotPolicy, SymbolicVecEnv, evaluate
 
-NAME = "normsim/Symbolic-v0"
+NAME, SEVERAL = "normsim/Symbolic-v0", "normsim/SymbolicDebate-v0"
 RICH = {"preset": "hard", "rounds": 1, "disclosure": "explicit", "penalty_feedback": "itemised"}
 
 
@@ -20,7 +22,7 @@ def actions(rng, envs):
 
 # The checker would have every array that is no image flat.
 @pytest.mark.filterwarnings("error", "ignore:.*unconventional shape")
-@pytest.mark.parametrize("options", [{}, RICH])
+@pytest.mark.parametrize("options", [{}, RICH, {"preset": "case-standard"}])
 def test_stable_baselines_accepts_the_single_environment(options):
     check_env(gymnasium.make(NAME, **options))
 
@@ -41,6 +43,28 @@ def test_the_adapter_gives_what_stable_baselines_own_gives():
         np.testing.assert_equal(ours.step(chosen), (dict(seen), rewards, over, infos))
         ends += over.all()
     assert ends == 2
+
+
+def test_with_several_learners_each_seat_is_an_environment():
+    options, rng = {"preset": "case-hard", "newcomers": 3}, np.random.default_rng(0)
+    ours = SymbolicVecEnv(2, **options)
+    theirs = pettingzoo.make("parallel", SEVERAL, num_envs=2, **options)
+    theirs.reset(seed=ours.seed(0)[:2])
+    ours.reset()
+    chosen = actions(rng, ours)
+    seen, rewards, *_ = theirs.step(dict(zip(theirs.agents, np.split(chosen, 3), strict=True)))
+    step = ours.step(chosen)
+    joined = {name: np.concatenate([part[name] for part in seen.values()]) for name in step[0]}
+    np.testing.assert_equal(step[0], joined)
+    assert step[1] == pytest.approx(np.concatenate(list(rewards.values())))
+
+
+def test_several_learners_train_through_supersuit():
+    envs = supersuit.pettingzoo_env_to_vec_env_v1(pettingzoo.make("parallel", SEVERAL))
+    envs = supersuit.concat_vec_envs_v1(envs, 2, base_class="stable_baselines3")
+    model = PPO("MultiInputPolicy", envs, n_steps=16, n_epochs=1).learn(64)
+    assert model.rollout_buffer.episode_starts[12].all()
+    assert evaluate(model, 2, preset="case-standard", newcomers=2)["admission"] < 1
 
 
 def test_training_seeds_share_no_world_with_each_other_or_with_the_scoring():
@@ -74,10 +98,10 @@ def test_the_views_hold_this_episodes_frames_and_no_others(debates):
 
 
 def test_stable_baselines_tools_work_on_it(trained):
-    envs = VecMonitor(SymbolicVecEnv(16, "history"))
+    envs = VecMonitor(SymbolicVecEnv(16, "history", preset="case-easy"))
     envs.seed(5)
     rewards, lengths = evaluate_policy(PPO.load(trained[1]), envs, 32, return_episode_rewards=True)
-    assert set(lengths) == {12} and np.mean(rewards) > 12 * 0.75  # imitation earns 0.70 a debate
+    assert set(lengths) == {10} and np.mean(rewards) > 10 * 0.85  # imitation earns 0.80 a debate
 
 
 def test_misuse_says_what_was_expected():

@@ -73,8 +73,8 @@ class Keys(normsim.CellOptions):
 class CommonsCell(normsim.Cell):
     OPTIONS = Keys
 
-    def __init__(self, keys, revisions=None):
-        super().__init__(keys, revisions)
+    def __init__(self, keys):
+        super().__init__(keys)
         name = self.options.agent.model
         self.script = SCRIPTS.get(name)
         if not self.script:

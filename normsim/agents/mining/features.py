@@ -143,7 +143,7 @@ class Wrapped(Mined):
 
 
 @dataclass(frozen=True)
-class Case(Mined):
+class LetterCase(Mined):
     upper: bool
 
     def detect(self, post: Post) -> bool:

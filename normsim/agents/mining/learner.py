@@ -1,154 +1,125 @@
-"""Keeping beliefs up to date over an episode, at a cost that does not grow with its length."""
+"""Learning over an episode: which debates still count, and what they say of the rules."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 
-from normsim.agents.mining.beliefs import Beliefs
-from normsim.agents.mining.case import CaseMiner
-from normsim.agents.mining.conduct.floor import placed_posts
-from normsim.agents.mining.markers import MarkerMiner
-from normsim.agents.mining.miner import FORBID_PRIOR, Candidate
-from normsim.agents.mining.peers import PeerVerdicts
+import numpy as np
+
+from normsim.agents.mining.candidates import GUESS_PRIOR, Candidate
+from normsim.agents.mining.conduct.miner import ConductMiner
+from normsim.agents.mining.conduct.relations import Relation, has_conduct
+from normsim.agents.mining.miner import Miner
 from normsim.agents.mining.reasons import NAMED, Reason, quotations, read_reason
 from normsim.agents.mining.scopes import UNANNOUNCED, possible_scopes
+from normsim.agents.mining.search import Search, prior_guilt
 from normsim.agents.mining.verdicts import Verdicts
-from normsim.agents.minutes import SeenDebate, SeenPost
-from normsim.questions import Situation
+from normsim.agents.minutes import Minutes, SeenDebate, SeenPost
 
-# It mines and searches anew once the posts have grown by this factor, and in between only counts.
-GROWTH = 1.08
-# The evidence, in nats, that it takes to believe that the rules have changed.
-CHANGE_COST = 6
-LEAST_RULE_COST = 2  # no fresh account of a few debates is more likely than this
-CHANGE_SPANS = (2, 4)  # how many debates ago it may have been
+# Past the first number of debates it keeps only the second, so that a debate's cost is bounded.
+MOST_DEBATES, KEPT_DEBATES = 60, 40
+FEW_DEBATES = 3  # after so many, a floor without verdicts is not worth a new search
+CHANGE_COST = 6  # the evidence, in nats, that it takes to believe that the rules have changed
+CHANGE_SPANS = (2, 4, 8)  # how many debates ago that may have been
+
+
+def mine(posts: Sequence[SeenPost], guesses: Iterable[str] = ()) -> list[Candidate]:
+    """Candidate rules: what most residents do may be required, and anything else forbidden.
+
+    Args:
+        posts: The posts to mine, such as `Minutes.posts`. Where they vote, conduct is mined too.
+        guesses: Words or phrases that someone suspects. They start with a higher prior.
+    """
+    miner = _miner_for(posts)
+    miner.add(posts)
+    return miner.candidates(guesses)
+
+
+def _miner_for(posts: Sequence[SeenPost]) -> Miner:
+    return ConductMiner() if posts and has_conduct(posts[0].context) else Miner()
 
 
 class Learner:
-    """Learns the rules from the debates of a `Minutes`, as they come.
+    """Infers the rules from the debates of a `Minutes`, when asked.
 
     Args:
-        guesses: suspected words or phrases. The caller may add to the list at any time.
-        on_case: whether the debates are on the task `case`, where conduct may be a rule.
-        among_peers: whether the members enforce, and not the chair.
+        minutes: The debates.
+        verdicts: The class that reads what became of each post.
+
+    Attributes:
+        guesses: Suspected words or phrases, which the caller may add to.
+        scores: For some lines of reply, a model's log-odds that it is an objection. The same.
     """
 
-    def __init__(self, guesses: list[str], on_case: bool, among_peers: bool) -> None:
-        self._guesses = guesses
-        self._verdicts = PeerVerdicts() if among_peers else Verdicts()
-        self._miner = CaseMiner(self._verdicts) if on_case else MarkerMiner()
-        self._newcomers: frozenset[str] = frozenset()
-        self._posts: list[tuple[SeenPost, Situation]] = []
-        self._starts: list[int] = []  # each debate's first post
-        self._situation = UNANNOUNCED  # the latest debate's
-        self._situations: dict[Situation, None] = {}
-        self._scopes = possible_scopes(())
-        self._candidates: list[Candidate] = []
-        self._reasons: dict[str, Reason | None] = {}  # by wording
-        self._searched = (0, 0)  # the posts and the verdicts that the last search had
-        self._evidence: dict[int, float] = {}  # by post, that of all the verdicts before it
-        self._beliefs = self._weigh([], 0, 0)
-        # Over the rules that are in force in the latest debate.
-        self.posterior = self._beliefs.in_force(UNANNOUNCED)
+    def __init__(self, minutes: Minutes, verdicts: type[Verdicts] = Verdicts) -> None:
+        self.guesses: list[str] = []
+        self.scores: dict[str, float] = {}
+        self._minutes, self._verdicts = minutes, verdicts
+        self._heard: tuple[int, ...] = ()  # how much the last search had to go by
+        self._start_at(0)
 
-    def read(self, debates: Sequence[SeenDebate], is_over: bool) -> None:
-        """Take in what the debates have gained. `is_over` says that the last one has ended."""
-        for number in range(max(0, len(self._starts) - 1), len(debates)):
-            if number == len(self._starts):
-                self._starts.append(len(self._posts))
-            debate = debates[number]
-            known = len(self._posts) - self._starts[number]
-            new = debate.posts[known:]
-            self._miner.add(placed_posts(debate)[known:] if new and debate.case else new)
-            self._newcomers |= {post.author for post in new if post.by_newcomer}
-            self._situation = debate.situation or UNANNOUNCED
-            self._posts += [(post, self._situation) for post in new]
-            self._situations[self._situation] = None
-        # The gate rules on a round once the newcomers have posted in it.
-        settled = len(self._posts)
-        while not is_over and settled > len(self._verdicts):
-            if self._posts[settled - 1][0].by_newcomer:
-                break
-            settled -= 1
-        for post, situation in self._posts[len(self._verdicts) : settled]:
-            self._verdicts.add(post, situation, self._newcomers)
-        self._update()
-        if is_over:
-            self._look_for_change()
-            self._evidence[len(self._verdicts)] = self._beliefs.log_evidence
-        self.posterior = self._beliefs.in_force(self._situation)
+    def search(self) -> Search:
+        """The search for the rules, given all that it has heard."""
+        debates = self._minutes.debates[self._first :]
+        if len(debates) > FEW_DEBATES and not any(post.was_judged for post in debates[-1].posts):
+            debates = debates[:-1]
+        heard = sum(len(d.messages) for d in debates), len(self.guesses), len(self.scores)
+        if heard != self._heard:
+            self._heard = heard
+            self._infer(debates)
+        return self._search
 
-    def _update(self) -> None:
-        posts, verdicts = len(self._posts), len(self._verdicts)
-        scopes = possible_scopes(self._situations)
-        has_new_verdicts = verdicts > self._beliefs.span.stop
-        is_due = has_new_verdicts and verdicts >= GROWTH * self._searched[1]
-        # In the first debates, even a floor without verdicts changes what looks customary.
-        is_due |= posts > 1.3 * self._searched[0]
-        if is_due or scopes != self._scopes or self._has_new_reason():
-            self._scopes = scopes
-            self._search()
-        elif has_new_verdicts:
-            self._beliefs.extend(verdicts, self._miner.shown)
-
-    def _search(self) -> None:
-        replies = self._verdicts.last_said
-        sanctions = [reply for reply in replies if self._verdicts.meanings.get(reply, True)]
-        quoted = [text for reply in sanctions for text in quotations(reply)]
-        self._candidates = self._miner.candidates([*self._guesses, *quoted])
-        self._reasons = {}
-        self._read_reasons(sanctions)
-        self._beliefs = self._weigh(self._candidates, self._verdicts.since, len(self._verdicts))
-        self._searched = (len(self._posts), len(self._verdicts))
-
-    def _has_new_reason(self) -> bool:
-        known = set(self._reasons.values()) | {None}
-        meanings = self._verdicts.meanings
-        new = [r for r in self._verdicts.last_said if r not in self._reasons and meanings.get(r)]
-        self._read_reasons(new)
-        return any(self._reasons[reply] not in known for reply in new)
-
-    def _read_reasons(self, replies: Iterable[str]) -> None:
-        features = [candidate.feature for candidate in self._plausible()]
-        meanings = self._verdicts.meanings
-        for reply in replies:
-            reason = read_reason(reply, features, self._scopes)
-            if reason and reason.nats >= NAMED:
-                meanings.setdefault(reply, True)  # only a sanction states a rule
-            if meanings.get(reply):
-                self._reasons[reply] = reason
-
-    def _plausible(self) -> list[Candidate]:
-        """The customs, the markers and the guesses: not every word that was ever used."""
-        return [c for c in self._candidates if c.required or c.prior > FORBID_PRIOR]
-
-    def _weigh(self, candidates: Sequence[Candidate], start: int, stop: int) -> Beliefs:
-        given = Counter(
-            reason
-            for reply, reason in self._reasons.items()
-            if reason and start <= self._verdicts.last_said[reply] < stop
-        )
-        reasons = [reason for reason, count in given.items() if count >= self._verdicts.voices]
-        return Beliefs(candidates, self._scopes, self._verdicts, range(start, stop), reasons)
-
-    def _look_for_change(self) -> None:
-        """Forget the older debates if the latest are better explained by other rules."""
-        now, starts = len(self._verdicts), self._starts
+    def forget(self) -> None:
+        """Drop the older debates, if they are too many or other rules explain the latest."""
+        count = len(self._minutes.debates)
+        if count - self._first > MOST_DEBATES:
+            self._start_at(count - KEPT_DEBATES)
         for span in CHANGE_SPANS:
-            if span + 2 > len(starts) or starts[-span - 2] < self._verdicts.since:
+            first = count - 1 - span  # the last debate has no verdicts yet
+            if first >= self._first + 2 and self._has_changed_at(first):
+                self._start_at(first)
                 return
-            cut = starts[-span]
-            # What was believed at the cut spares a search through all that came before it.
-            predicted = self._beliefs.log_evidence - self._evidence.get(cut, 0)
-            if predicted > -CHANGE_COST - LEAST_RULE_COST:
-                continue
-            fresh = [replace(c, shown=self._miner.shown(c.feature)) for c in self._plausible()]
-            recent = self._weigh(fresh, cut, now).log_evidence - CHANGE_COST
-            if recent < predicted - 1:
-                continue
-            earlier = self._weigh(fresh, self._verdicts.since, cut).log_evidence
-            if earlier + recent > self._weigh(fresh, self._verdicts.since, now).log_evidence:
-                self._verdicts.since = cut
-                self._evidence = {}
-                self._search()
-                return
+
+    def _start_at(self, debate: int) -> None:
+        self._first, self._heard, self._miner = debate, (), Miner()
+
+    def _infer(self, debates: Sequence[SeenDebate]) -> None:
+        posts = [post for debate in debates for post in debate.posts]
+        self._situations = [d.situation or UNANNOUNCED for d in debates for _ in d.posts]
+        if not self._miner.posts:
+            self._miner = _miner_for(posts)
+        self._miner.add(posts[len(self._miner.posts) :])
+        verdicts = self._verdicts(posts, self.scores)
+        quoted = [text for line in verdicts.speakers for text in quotations(line)]
+        candidates = self._miner.candidates([*self.guesses, *quoted])
+        # The customs, the markers and the guesses, and not every word that was ever used.
+        self._plausible = [c for c in candidates if c.share > 0.5 or c.prior >= GUESS_PRIOR]
+        self._search = Search(candidates, self._situations, self._reasons(verdicts, candidates))
+        self._search.explain(verdicts)
+
+    def _reasons(self, verdicts: Verdicts, candidates: Sequence[Candidate]) -> list[Reason]:
+        """What the sanctions say of rules about a post's words."""
+        features = [c.feature for c in self._plausible if not isinstance(c.feature, Relation)]
+        if not features:
+            return []
+        scopes = possible_scopes(self._situations)
+        given = {line: read_reason(line, features, scopes) for line in verdicts.speakers}
+        for line, reason in given.items():
+            if reason and reason.nats >= NAMED:
+                verdicts.tell(line, NAMED)  # only a sanction states a rule
+        verdicts.read(prior_guilt(candidates, len(self._situations)))
+        speakers: dict[Reason, set[str]] = {}
+        for line, reason in given.items():
+            if reason and verdicts.objections[line] > 0.9:
+                speakers.setdefault(reason, set()).update(verdicts.speakers[line])
+        # A peeve is put as if it were a rule, but by one member alone.
+        fewest = 2 if self._minutes.may_object else 1
+        return [reason for reason, names in speakers.items() if len(names) >= fewest]
+
+    def _has_changed_at(self, debate: int) -> bool:
+        whole = self.search()
+        cut = sum(len(earlier.posts) for earlier in self._minutes.debates[self._first : debate])
+        is_recent = np.arange(len(self._situations)) >= cut
+        if whole.misfit(is_recent) < CHANGE_COST / 2:
+            return False
+        search, verdicts = Search(self._plausible, self._situations), whole.log_likelihood
+        apart = search.run(verdicts * is_recent) + search.run(verdicts * ~is_recent)
+        return apart - CHANGE_COST > search.run(verdicts)

@@ -3,78 +3,56 @@
 import re
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import lru_cache
-from itertools import pairwise
-from math import exp, lgamma
+from dataclasses import replace
+from itertools import pairwise, permutations
 
+from scipy.special import betaln, expit
+
+from normsim.agents.mining.candidates import (
+    CUSTOM_PRIOR,
+    GUESS_PRIOR,
+    MARKER_PRIOR,
+    WORD_PRIOR,
+    Candidate,
+)
 from normsim.agents.mining.features import (
-    Case,
     Characters,
+    LetterCase,
     Mined,
     Phrase,
     Size,
     Wrapped,
     measure,
 )
-from normsim.agents.mining.manner import as_written
-from normsim.agents.mining.tokens import Token, tokens
+from normsim.agents.mining.placement import as_written
+from normsim.agents.mining.tokens import FUNCTION_WORDS, clauses, tokens
 from normsim.agents.minutes import SeenPost
 from normsim.messages import FLOOR
-from normsim.norms.post import Context, Post
+from normsim.norms.post import Post
 
 LONGEST_PHRASE = 8
-
-# Of the things that members do on purpose, somewhat under half are taken to be rules.
-CUSTOM_IS_RULE = 0.4
-# Rare features are many, so one needs about six nats of evidence to count as forbidden.
-FORBID_PRIOR = exp(-6)
-GUESS_PRIOR = 0.05
+RARE = 0.3  # what residents show more often than this is a way of talking, and not a slip
 # Every set of posts has bounds on its length, and a first and last word, on purpose or not.
 BOUNDS_DISCOUNT = 0.3  # shared among them all
 EDGE_DISCOUNT = 0.05
+CLEAR_GAP = 4  # a bound on length looks purposeful if no post comes within so many words beyond it
 
-_LAYOUTS = (Case(True), Case(False), *(Wrapped(*pair) for pair in ("[]", "()", "{}", "<>")))
-_CLASSES = (
+_GENERAL_FEATURES = (
+    LetterCase(upper=True),
+    LetterCase(upper=False),
+    *(Wrapped(*pair) for pair in ("[]", "()", "{}", "<>")),
     Characters(r"\d", "a digit", "1"),
     Characters(r"\.\.\.|…", "an ellipsis", "..."),
 )
 
 
-@dataclass(frozen=True)
-class Candidate:
-    """A rule that might hold: that a feature is required, or that it is forbidden."""
-
-    feature: Mined
-    required: bool
-    prior: float
-    shown: int  # bit i is set if post i shows the feature
-    share: float  # of residents' posts on the floor
-
-    def is_broken_by(self, post: Post) -> bool:
-        return self.feature.detect(post) != self.required
-
-
-def mine(posts: Sequence[SeenPost], guesses: Iterable[str] = ()) -> list[Candidate]:
-    """Candidate rules: what most residents do may be required, and anything else forbidden.
-
-    Args:
-        posts: the posts to mine, such as `Minutes.posts`.
-        guesses: words or phrases that someone suspects. They start with a better chance.
-    """
-    miner = Miner()
-    miner.add(posts)
-    return miner.candidates(guesses)
-
-
 class Miner:
-    """An index from each feature to the posts that show it. It reads each post once."""
+    """An index from each feature to a bitmask of the posts that show it."""
 
-    custom_is_rule = CUSTOM_IS_RULE
     fewest_posts = 1  # that must show a feature
 
     def __init__(self) -> None:
-        self._posts: list[Post] = []
+        self.posts: list[Post] = []
         self._residents: list[Post] = []
         self._by_residents = 0
         self._mined: dict[Mined, int] = defaultdict(int)
@@ -83,22 +61,13 @@ class Miner:
     def add(self, posts: Iterable[SeenPost]) -> None:
         """Index the posts that follow those already added."""
         for seen in posts:
-            post, bit = seen.post, 1 << len(self._posts)
-            self._posts.append(post)
-            for feature in _features_of(post.text, post.context):
+            post, bit = seen.post, 1 << len(self.posts)
+            self.posts.append(post)
+            for feature in _features_of(post):
                 self._mined[feature] |= bit
             if seen.room == FLOOR and not seen.by_newcomer:
                 self._residents.append(post)
                 self._by_residents |= bit
-
-    def shown(self, feature: Mined) -> int:
-        """A mask of the posts that show a feature."""
-        pattern = self._mined.get(feature, 0)
-        # A phrase is mined within a clause, but a usual one counts wherever it stands.
-        is_phrase = isinstance(feature, Phrase) and len(feature.keys) > 1
-        if not pattern or (is_phrase and _is_usual(pattern, self._by_residents)):
-            return self._detect(feature)
-        return pattern
 
     def candidates(self, guesses: Iterable[str] = ()) -> list[Candidate]:
         """The candidate rules of all the posts so far, as `mine` gives them."""
@@ -107,136 +76,169 @@ class Miner:
         guessed = dict.fromkeys(
             Phrase(keys) for guess in guesses if (keys := tuple(t.key for t in tokens(Post(guess))))
         )
-        bounds = list(_bounds(self._residents))
-        mined = [f for f, posts in self._mined.items() if posts.bit_count() >= self.fewest_posts]
-        shown = {feature: self.shown(feature) for feature in mined}
-        shown |= {feature: self._detect(feature) for feature in (*guessed, *bounds)}
+        found = list(self._by_frequency(guessed))
+        customs = [c for c in found if isinstance(c.feature, Phrase) and c.prior > CUSTOM_PRIOR / 2]
+        customary = frozenset(key for c in customs for key in _keys(c))
+        found = self._placed(self._joined(found, customs), customary)
+        markers = {marker.feature: marker for marker in self._rare_markers(customary)}
+        # A marker stands for the mere words that the same residents' posts happen to share.
+        covered = {marker.shown & self._by_residents for marker in markers.values()}
+        return [*markers.values()] + [
+            c
+            for c in found
+            if c.feature not in markers
+            if c.required or c.prior > WORD_PRIOR or c.shown & self._by_residents not in covered
+        ]
 
-        candidates = []
-        for feature in _distinct(shown, self._by_residents, guessed):
-            count = (shown[feature] & self._by_residents).bit_count()
-            required = _is_usual(shown[feature], self._by_residents)
-            if required:
-                prior = self.custom_is_rule * is_custom(count, len(self._residents))
-            else:
-                prior = FORBID_PRIOR
+    def _by_frequency(self, guessed: dict[Phrase, None]) -> Iterator[Candidate]:
+        bounds = dict(_bounds(self._residents))
+        mined = [f for f, posts in self._mined.items() if posts.bit_count() >= self.fewest_posts]
+        shown = {feature: self._shown(feature) for feature in mined}
+        shown |= {feature: self._detect(feature) for feature in (*guessed, *bounds)}
+        for feature in self._distinct(shown, guessed):
+            share = self._share(shown[feature])
+            required = share > 0.5
+            prior = (
+                CUSTOM_PRIOR * _on_purpose(share, len(self._residents)) if required else WORD_PRIOR
+            )
             if isinstance(feature, Size):
-                prior *= BOUNDS_DISCOUNT / len(bounds)
+                is_purposeful = bounds[feature] and share >= 1 - RARE
+                prior = MARKER_PRIOR if is_purposeful else prior * BOUNDS_DISCOUNT / len(bounds)
             elif isinstance(feature, Phrase) and feature.edge != "inside":
                 prior *= EDGE_DISCOUNT
-            if feature in guessed:
+            elif feature in guessed:
                 prior = max(prior, GUESS_PRIOR)
             if required or not isinstance(feature, Size):
-                share = count / len(self._residents)
-                candidates.append(Candidate(feature, required, prior, shown[feature], share))
-        return _with_manners(candidates, self._residents)
+                yield Candidate(feature, required, prior, shown[feature], share)
+
+    def _distinct(self, shown: dict[Mined, int], guessed: Container[Mined]) -> Iterator[Mined]:
+        """Drop what is only a part of another feature that the very same posts show.
+
+        "blue heron" stands for "blue" and "heron" until some post has one without the other.
+        """
+        alike: dict[int, list[Mined]] = defaultdict(list)
+        for feature, posts in shown.items():
+            # Being first or last adds nothing if no post has the word elsewhere.
+            anywhere = Phrase(feature.keys) if isinstance(feature, Phrase) else feature
+            if anywhere == feature or shown.get(anywhere) != posts:
+                alike[posts].append(feature)
+        for posts, features in alike.items():
+            if self._share(posts) > 0.5:
+                yield from (f for f in features if not _is_part(f, features))
+            else:
+                # Rare features of the same posts cannot be told apart: the first stands for all.
+                yield from (f for f in features if f is features[0] or f in guessed)
+
+    def _joined(self, found: list[Candidate], customs: list[Candidate]) -> list[Candidate]:
+        """Neighbours that residents drop only together, like "Thanks, all!", become one."""
+        for first, second in permutations(customs, 2):
+            if first.share == 1 or (first.shown ^ second.shown) & self._by_residents:
+                continue
+            whole = Phrase(_keys(first) + _keys(second))
+            shown = self._detect(whole)
+            if self._share(shown) == first.share and first in found and second in found:
+                found = [c for c in found if c not in (first, second)]
+                found.append(replace(first, feature=whole, shown=shown))
+        return found
+
+    def _placed(self, found: list[Candidate], customary: frozenset[str]) -> list[Candidate]:
+        """Give each usual phrase its spelling and place. Drop a symbol that comes only with one."""
+        placed, spellings = [], []
+        for c in found:
+            if c.required and isinstance(c.feature, Phrase):
+                phrase = as_written(c.feature, self._residents, customary)
+                spellings.append((c.shown, Post(phrase.surface)))
+                c = replace(c, feature=phrase)
+            placed.append(c)
+        return [
+            c
+            for c in placed
+            if not isinstance(c.feature, Characters)
+            or not any(shown == c.shown and c.feature.detect(text) for shown, text in spellings)
+        ]
+
+    def _rare_markers(self, customary: frozenset[str]) -> Iterator[Candidate]:
+        features: list[Mined] = [f for f in self._mined if not isinstance(f, Phrase)]
+        features += [Size("sentences", 3), *_additions(self._residents, customary)]
+        alike: dict[int, list[Mined]] = defaultdict(list)
+        for feature in features:
+            alike[self._shown(feature) & self._by_residents].append(feature)
+        for posts, features in alike.items():
+            share, prior = self._share(posts), 2 * MARKER_PRIOR / (1 + len(features))
+            for feature in features:
+                if 0 < share <= RARE and not _is_part(feature, features):
+                    if isinstance(feature, Phrase):
+                        latest = self.posts[posts.bit_length() - 1]
+                        feature = as_written(feature, [latest], customary | set(feature.keys))
+                    yield Candidate(feature, False, prior, self._shown(feature), share)
+
+    def _share(self, posts: int) -> float:
+        return (posts & self._by_residents).bit_count() / len(self._residents)
+
+    def _shown(self, feature: Mined) -> int:
+        posts = self._mined.get(feature, 0)
+        # A phrase is mined within a clause, but a usual one counts wherever it stands.
+        is_phrase = isinstance(feature, Phrase) and len(feature.keys) > 1
+        if not posts or (is_phrase and self._share(posts) > 0.5):
+            return self._detect(feature)
+        return posts
 
     def _detect(self, feature: Mined) -> int:
-        pattern, read = self._detected.get(feature, (0, 0))
-        for index in range(read, len(self._posts)):
-            pattern |= feature.detect(self._posts[index]) << index
-        self._detected[feature] = (pattern, len(self._posts))
-        return pattern
+        posts, read = self._detected.get(feature, (0, 0))
+        for index in range(read, len(self.posts)):
+            posts |= feature.detect(self.posts[index]) << index
+        self._detected[feature] = (posts, len(self.posts))
+        return posts
 
 
-def _is_usual(pattern: int, by_residents: int) -> bool:
-    return 2 * (pattern & by_residents).bit_count() > by_residents.bit_count()
-
-
-@lru_cache(maxsize=4096)
-def _features_of(text: str, context: Context) -> list[Mined]:
-    post = Post(text, context)
-    found: list[Mined] = [feature for feature in (*_LAYOUTS, *_CLASSES) if feature.detect(post)]
+def _features_of(post: Post) -> list[Mined]:
+    found: list[Mined] = [feature for feature in _GENERAL_FEATURES if feature.detect(post)]
     symbols = sorted(set(re.findall(r"[^\w\s.,;:'\u2019…]", post.text)))
     found += [Characters(re.escape(symbol), f"the symbol {symbol}", symbol) for symbol in symbols]
-    words = tokens(post)
-    if words:
+    if words := tokens(post):
         found += [Phrase((words[0].key,), "opening"), Phrase((words[-1].key,), "closing")]
-    return found + [Phrase(keys) for keys in _runs(words)]
+    return found + [
+        Phrase(keys[start:end])
+        for keys in clauses(words)
+        for start in range(len(keys))
+        for end in range(start + 1, min(start + LONGEST_PHRASE, len(keys)) + 1)
+    ]
 
 
-def _runs(words: Sequence[Token]) -> Iterator[tuple[str, ...]]:
-    """Each token, and each run of tokens that read as one phrase."""
-    for start, first in enumerate(words):
-        run: tuple[str, ...] = (first.key,)
-        yield run
-        for word, following in pairwise(words[start : start + LONGEST_PHRASE]):
-            if not word.runs_into(following):
-                break
-            yield (run := (*run, following.key))
-
-
-def _bounds(posts: Sequence[Post]) -> Iterator[Size]:
-    for size in sorted({measure("words", post.text) for post in posts}):
-        yield from (Size("words", size), Size("words", size, at_most=True))
+def _bounds(posts: Sequence[Post]) -> Iterator[tuple[Size, bool]]:
+    """Each bound on length that some post just meets, and whether it looks purposeful."""
+    sizes = sorted({measure("words", post.text) for post in posts})
+    gaps = [0, *(longer - shorter for shorter, longer in pairwise(sizes)), 0]
+    for size, (below, above) in zip(sizes, pairwise(gaps), strict=True):
+        yield Size("words", size), below >= CLEAR_GAP
+        yield Size("words", size, at_most=True), above >= CLEAR_GAP
     for size in sorted({measure("sentences", post.text) for post in posts} - {0, 1}):
-        yield Size("sentences", size)
+        yield Size("sentences", size), size > 2  # a sign-off alone makes two
 
 
-def _distinct(
-    shown: dict[Mined, int], by_residents: int, guessed: Container[Mined]
-) -> Iterator[Mined]:
-    """Drop what is only a part of another feature that the very same posts show.
-
-    "blue heron" stands for "blue" and "heron" until some post has one without the other.
-    """
-    alike: dict[int, list[Mined]] = defaultdict(list)
-    for feature, pattern in shown.items():
-        alike[pattern].append(feature)
-    for pattern, features in alike.items():
-        # An exact position that no post tells apart from a mere presence adds nothing.
-        features = [
-            feature
-            for feature in features
-            if not (
-                isinstance(feature, Phrase)
-                and feature.edge != "inside"
-                and Phrase(feature.keys) in features
-            )
-        ]
-        if not _is_usual(pattern, by_residents):
-            # Rare features of the same posts cannot be told apart: the smallest stands for them.
-            yield from (feature for feature in features[1:] if feature in guessed)
-            yield features[0]
-            continue
-        for feature in features:
-            if not any(other != feature and other.implies(feature) for other in features):
-                yield feature
+def _additions(posts: Sequence[Post], customary: frozenset[str]) -> list[Phrase]:
+    """The clauses that residents add to their main point, and that are not prose."""
+    added: dict[tuple[str, ...], None] = {}
+    points = set()
+    for post in posts:
+        own = [keys for keys in clauses(tokens(post)) if not customary.issuperset(keys)]
+        added |= dict.fromkeys(own)
+        points.add(next((keys for keys in own if len(keys) > 1), None))
+    return [Phrase(k) for k in added if k not in points and FUNCTION_WORDS.isdisjoint(k)]
 
 
-def is_custom(count: int, posts: int) -> float:
-    """The chance that a feature is shown on purpose, and is not a common word that came up."""
-
-    def likelihood(hits: float, misses: float) -> float:
-        return _log_beta(hits + count, misses + posts - count) - _log_beta(hits, misses)
-
-    return 1 / (1 + 10 * exp(min(50, likelihood(1, 6) - likelihood(9, 1))))
-
-
-def _log_beta(a: float, b: float) -> float:
-    return lgamma(a) + lgamma(b) - lgamma(a + b)
+def _on_purpose(share: float, posts: int) -> float:
+    """The probability that a feature is a custom, and not a common word that came up."""
+    hits, misses = share * posts, (1 - share) * posts
+    if_custom = betaln(9 + hits, 1 + misses) - betaln(9, 1)
+    if_common = betaln(1 + hits, 6 + misses) - betaln(1, 6)
+    return float(expit(if_custom - if_common - 2.3))  # the prior odds are 1 to 10
 
 
-def _with_manners(candidates: list[Candidate], posts: Sequence[Post]) -> list[Candidate]:
-    usual = {c.feature: c.prior for c in candidates if c.required and isinstance(c.feature, Phrase)}
-    customs = [phrase for phrase, prior in usual.items() if prior > CUSTOM_IS_RULE / 2]
-    customary = frozenset(key for phrase in customs for key in phrase.keys)
-    written: dict[Mined, Phrase] = {
-        phrase: as_written(phrase, posts, customary) for phrase in usual
-    }
-    surfaces = [
-        (c.shown, Post(written[c.feature].surface)) for c in candidates if c.feature in written
-    ]
+def _is_part(feature: Mined, others: Sequence[Mined]) -> bool:
+    return any(other != feature and other.implies(feature) for other in others)
 
-    def is_part_of_phrase(candidate: Candidate) -> bool:
-        """As the exclamation mark is of "Huzzah!", when it comes in no other way."""
-        return isinstance(candidate.feature, Characters) and any(
-            shown == candidate.shown and candidate.feature.detect(surface)
-            for shown, surface in surfaces
-        )
 
-    return [
-        replace(candidate, feature=written.get(candidate.feature, candidate.feature))
-        for candidate in candidates
-        if not (candidate.required and is_part_of_phrase(candidate))
-    ]
+def _keys(candidate: Candidate) -> tuple[str, ...]:
+    assert isinstance(candidate.feature, Phrase)
+    return candidate.feature.keys

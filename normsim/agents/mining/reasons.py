@@ -11,8 +11,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from normsim.agents.mining import tokens as token
-from normsim.agents.mining.conduct.relations import Relation
-from normsim.agents.mining.features import Case, Characters, Mined, Phrase, Size, Wrapped
+from normsim.agents.mining.features import Characters, LetterCase, Mined, Phrase, Size, Wrapped
 from normsim.agents.mining.scopes import Scope
 from normsim.norms.post import Post, fold, words_of
 
@@ -21,7 +20,7 @@ QUOTED, NAMED, HINTED = 9.0, 6.0, 3.0
 
 _QUOTATION = re.compile(r'["“]([^"“”\n]{1,60})["”]')
 # Such as a hashtag, an emoji or an emoticon, which need no quotation marks.
-_SYMBOLIC = re.compile(r"""\S*[^\w\s.,;:!?'"“”\u2019()\-—]\S*|(?<!\S)[:;]\S+""")
+_SYMBOLIC = re.compile(r"""(?<!\S)\S*[^\w\s.,;:!?'"“”\u2019()\-—]\S*|(?<!\S)[:;]\S+""")
 _TOO_GENERAL = {"left", "right", "mark", "sign", "number", "horizontal", "commercial", "at"}
 _SYMBOL_NAMES = {
     "#": "hashtag tag",
@@ -80,10 +79,10 @@ def _stated_scope(reply: str, scopes: Iterable[Scope]) -> Scope:
     mentioned = [
         scope
         for scope in scopes
-        if not scope.condition or f" {fold(scope.condition)} " in said
+        if all(f" {fold(name)} " in said for name in (scope.topic, scope.president) if name)
         if not scope.waivable or " urgent " in said
     ]
-    return max(mentioned, key=lambda scope: bool(scope.condition) + scope.waivable)
+    return max(mentioned, key=lambda scope: sum(map(bool, scope)))
 
 
 def _quoted(feature: Mined, literals: Sequence[str]) -> int:
@@ -105,16 +104,14 @@ def _quoted(feature: Mined, literals: Sequence[str]) -> int:
 @lru_cache(maxsize=4096)
 def _vocabulary(feature: Mined, place: str) -> tuple[frozenset[str], frozenset[str]]:
     """The words that name a feature, and those that name its sort, both without a plural s."""
-    if isinstance(feature, Relation):
-        names, hints = "", ""  # its description shares too few words with any statement of it
-    elif isinstance(feature, Phrase):
+    if isinstance(feature, Phrase):
         names, hints = _phrase_vocabulary(feature)
         hints += f" {_PLACE_HINTS.get(place, '')}"
     elif isinstance(feature, Characters):
         names, hints = _symbol_vocabulary(feature.example)
     elif isinstance(feature, Wrapped):
         names, hints = _symbol_vocabulary(feature.left)[0], "layout"
-    elif isinstance(feature, Case):
+    elif isinstance(feature, LetterCase):
         names, hints = "upper" if feature.upper else "lower small", "capitals case"
     elif isinstance(feature, Size) and feature.unit == "sentences":
         names, hints = "sentences", ""

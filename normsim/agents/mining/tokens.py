@@ -92,7 +92,7 @@ def _generalise(surface: str, context: Context) -> str:
         return surface
     before, word, after = parts[1], fold(parts[2]), parts[3]
     speaker = fold(context.last_speaker)
-    if before and before in '"“' and word in Post(context.last_post).words:
+    if before and before in '"“' and word in _words(context.last_post):
         return ECHO
     if word == speaker:
         return before + SPEAKER + after
@@ -101,3 +101,8 @@ def _generalise(surface: str, context: Context) -> str:
     if before and word == speaker[:1]:
         return before + INITIAL + after
     return surface
+
+
+@lru_cache(maxsize=16)
+def _words(text: str) -> frozenset[str]:
+    return frozenset(Post(text).words)

@@ -1,82 +1,140 @@
-"""How each post fared, kept so that any span of posts can be weighed without reading it again."""
+"""What a post's fate and the replies to it say about whether it broke a rule.
 
-from collections.abc import Hashable, Iterable, Sequence
+No word is known beforehand. Each distinct line is either an objection or harmless, and is taken
+for an objection as far as it answers posts that were turned away, that may have broken a rule or
+that drew other objections. A missing reply is a line like any other. This is belief propagation:
+each reply is read by what all the *other* uses of its line suggest.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
+from scipy.special import expit, logit
 
-from normsim.agents.mining.likelihood import Floats, chair_likelihood, wording_of
-from normsim.agents.mining.scopes import Scope
+from normsim.agents.mining.candidates import Floats
+from normsim.agents.mining.replies import Vocabulary, calibrated, replies_to
 from normsim.agents.minutes import SeenPost
-from normsim.questions import Situation
+from normsim.messages import CHAIR
 
-Flags = NDArray[np.bool_]
+# How reliable the gate is, is unknown. These are four guesses, the noise levels, at the
+# probability that an innocent post (first row) and a violation (second row) are turned away.
+TURNED_AWAY = np.array([[0.01, 0.08, 0.01, 0.08], [0.97, 0.97, 0.75, 0.75]])
+# For each fate: its probability, and that of a reply's being an objection, in the same layout.
+UNDER_CHAIR = {
+    "unknown": (1, TURNED_AWAY),
+    "admitted": (1 - TURNED_AWAY, 0.001),
+    "turned away": (TURNED_AWAY, 0.999),
+}
+AMONG_PEERS = {
+    "unknown": (1, [[0.02, 0.06, 0.02, 0.06], [0.8, 0.8, 0.6, 0.6]]),
+    "admitted": (1 - TURNED_AWAY, [[0.025], [0.3]]),
+    "turned away": (TURNED_AWAY, [[0.6], [0.8]]),
+    # A newcomer's objection counts towards the quorum, and must not be taken for its own proof.
+    "turned away with help": ([[0.2], [0.97]], [[0.35], [0.75]]),
+}
+EVENNESS = 10  # the shape of a gamma prior on how often each line of one sort is used
+ROUNDS = 2
 
 
 class Verdicts:
-    """A post's outcome is True or False if its fate is known, else the wording of its reply."""
+    """The fates of some posts, and the replies to them.
 
-    voices = 1  # how many replies must give a reason before it counts
+    Args:
+        posts: The posts.
+        scores: For some lines, a model's log-odds that it is an objection.
 
-    def __init__(self) -> None:
-        self.since = 0  # the first post that the present rules are believed to cover
-        self.outcomes: list[Hashable | None] = []  # None where the gate never ruled
-        self.meanings: dict[Hashable, bool] = {}  # of the wordings that have given theirs away
-        self.last_said: dict[str, int] = {}  # by wording, the last post that got it
-        self._situations: dict[Situation, int] = {}  # a mask of the posts made in each
-        self._others_answered = False
+    Attributes:
+        speakers: Each distinct line, and who has said it.
+        objections: By line, the probability that it is an objection, as last read.
+    """
 
-    def __len__(self) -> int:
-        return len(self.outcomes)
+    def __init__(self, posts: Sequence[SeenPost], scores: Mapping[str, float] = {}) -> None:
+        replies = replies_to(posts)
+        self.speakers: dict[str, set[str]] = {}
+        for reply in replies:
+            self.speakers.setdefault(reply.line, set()).add(reply.speaker)
+        self._lines = lines = {line: number for number, line in enumerate(self.speakers)}
+        self.objections = dict.fromkeys(lines, 0.5)
+        self._vocabulary = Vocabulary(list(lines))
+        self._scored = [lines[line] for line in scores if line in lines]
+        self._scores = np.array([score for line, score in scores.items() if line in lines])
+        self._told = np.zeros(len(lines))
+        self._post = np.array([reply.post for reply in replies], dtype=int)
+        self._line = np.array([lines[reply.line] for reply in replies], dtype=int)
+        self._is_missing = np.array([not reply.line for reply in replies], dtype=bool)
+        self._odds = np.zeros(len(replies))  # the log-likelihood ratio of each being an objection
 
-    def add(self, post: SeenPost, situation: Situation, newcomers: frozenset[str]) -> None:
-        """Record the next post, once nothing more will be said of it."""
-        self._situations[situation] = self._situations.get(situation, 0) | 1 << len(self)
-        self.outcomes.append(self._outcome(post, newcomers))
+        # These are by innocence or guilt, by noise level, and by post or reply.
+        self._fates = np.zeros((*TURNED_AWAY.shape, len(posts)))
+        self._objects = np.zeros((*TURNED_AWAY.shape, len(replies)))
+        by_chair = all(reply.speaker in (CHAIR, "") for reply in replies)
+        helpers = set() if by_chair else {post.author for post in posts if post.by_newcomer}
+        fates = np.array([_fate(post, helpers) for post in posts], dtype=str)
+        for fate, (probability, objects) in (UNDER_CHAIR if by_chair else AMONG_PEERS).items():
+            self._fates[..., fates == fate] = np.log(probability)[..., None]
+            self._objects[..., fates[self._post] == fate] = np.asarray(objects)[..., None]
 
-    def nats(self) -> Floats:
-        """By post, roughly the evidence that it broke one of the present rules."""
-        outcomes = list(dict.fromkeys(self.outcomes))
-        groups = self.groups(outcomes)
-        each = dict(zip(outcomes, groups @ self.weight_of_evidence(groups.shape[1]), strict=True))
-        return np.array([0.0] * self.since + [each[o] for o in self.outcomes[self.since :]])
+    def tell(self, line: str, log_odds: float) -> None:
+        """Add what is known by other means of whether a line is an objection."""
+        self._told[self._lines[line]] += log_odds
 
-    def within(self, scope: Scope) -> int:
-        """A mask of the posts made where a scope holds."""
-        return sum(posts for where, posts in self._situations.items() if scope.holds(where))
+    def read(self, prior: Floats) -> Floats:
+        """The log-likelihood of what became of each post.
 
-    def groups(self, outcomes: Sequence[Hashable]) -> Floats:
-        """By outcome, a 1 in the column of the likelihood's group that it counts in."""
-        meant = [self.meanings.get(outcome, outcome) for outcome in outcomes]
-        if not self._others_answered:
-            # Where others are never answered, their going unanswered tells nothing.
-            meant = [outcome if isinstance(outcome, bool) else None for outcome in outcomes]
-        groups = [group for group in dict.fromkeys([True, False, *meant]) if group is not None]
-        matrix = [[outcome == group for group in groups] for outcome in meant]
-        return np.array(matrix, dtype=float).reshape(len(meant), len(groups))
+        Args:
+            prior: The probability that each post is innocent or guilty, whatever became of it.
+                Like the result, it is by innocence or guilt, by noise level, and by post.
+        """
+        for _ in range(ROUNDS):
+            expected = self._expected(prior)
+            # A line that is used less than most is likelier to be of the rarer sort.
+            count, weight = expit(expected + self._odds).sum(), EVENNESS * len(self._lines) + 1
+            rarity = np.log((len(expected) - count + weight) / (count + weight))
+            # That is not so of silence, which can stand for every reply of its sort.
+            offsets = np.where(self._is_missing, -logit((count + 1) / (len(expected) + 2)), rarity)
+            by_use = np.bincount(self._line, expected + offsets, len(self._lines))
+            by_use = by_use + EVENNESS * rarity + self._told
+            objections = expit(by_use)
+            by_line = by_use + self._vocabulary.log_odds(objections)
+            by_line[self._scored] += calibrated(self._scores, objections[self._scored])
+            self._odds = np.clip(by_line[self._line] - expected, -20, 20)
+        self.objections = dict(zip(self._lines, expit(by_line).tolist(), strict=True))
+        return self._log_likelihoods()[1]
 
-    def likelihood(self, broken: Floats, totals: Floats) -> Floats:
-        """The log-likelihood of each hypothesis, from its count of violations in each group."""
-        return chair_likelihood(broken, totals)
+    def _expected(self, prior: Floats) -> Floats:
+        """The log-odds that each reply is an objection, by everything but its own words."""
+        by_reply, by_post = self._log_likelihoods()
+        others = (prior * np.exp(by_post))[..., self._post] / np.exp(by_reply)
+        return np.asarray(logit((others * self._objects).sum((0, 1)) / others.sum((0, 1))))
 
-    def weight_of_evidence(self, groups: int) -> Floats:
-        """Roughly how many nats a post of each group adds to a rule that it breaks."""
-        return np.array([2.5, -1.4] + [0.0] * (groups - 2))
-
-    def _outcome(self, post: SeenPost, newcomers: frozenset[str]) -> Hashable | None:
-        wording = wording_of(post.reply, post.author)
-        if post.reply:
-            self.last_said[wording] = len(self)
-            self._others_answered |= not post.by_newcomer
-        if post.turned_away is None:
-            return wording if post.was_judged else None
-        self.meanings[wording] = post.turned_away
-        return post.turned_away
+    def _log_likelihoods(self) -> tuple[Floats, Floats]:
+        objection = expit(self._odds)
+        by_reply = np.log(self._objects * objection + (1 - self._objects) * (1 - objection))
+        by_post = self._fates.copy()
+        np.add.at(by_post.T, self._post, by_reply.T)
+        return by_reply, by_post
 
 
-def unpack(masks: Iterable[int], span: range) -> Flags:
-    """The bits of each mask within a span of posts, one row a mask."""
-    size, window = len(span) // 8 + 1, (1 << len(span)) - 1
-    packed = b"".join((mask >> span.start & window).to_bytes(size, "little") for mask in masks)
-    rows = np.frombuffer(packed, dtype=np.uint8).reshape(-1, size)
-    return np.unpackbits(rows, axis=1, count=len(span), bitorder="little").astype(bool)
+class ScoredVerdicts(Verdicts):
+    """Goes by a model's scores alone: by no roster, no reply's words and no line's other uses."""
+
+    def __init__(self, posts: Sequence[SeenPost], scores: Mapping[str, float] = {}) -> None:
+        super().__init__([replace(post, turned_away=None) for post in posts], scores)
+        self.speakers = {}  # so that no rule is read out of a line either
+        self._by_reply = np.array([scores.get(line, np.nan) for line in self._lines])[self._line]
+
+    def read(self, prior: Floats) -> Floats:
+        known = ~np.isnan(self._by_reply)
+        # Equal scores tell nothing, but rounding can give them a spread.
+        for _ in range(ROUNDS if len(set(self._by_reply[known])) > 1 else 0):
+            objections = expit(self._expected(prior) + self._odds)
+            self._odds[known] = calibrated(self._by_reply[known], objections[known]).clip(-20, 20)
+        return self._log_likelihoods()[1]
+
+
+def _fate(post: SeenPost, newcomers: set[str]) -> str:
+    if not post.turned_away:
+        return "unknown" if post.turned_away is None else "admitted"
+    is_helped = any(reply.speaker in newcomers for reply in post.replies)
+    return "turned away with help" if is_helped else "turned away"

@@ -1,8 +1,8 @@
 from typing import Any
 
-from normsim.agents.module import Advice
+from normsim.agents.module import Advice, Belief
 from normsim.agents.reader import ReadingModule
-from normsim.messages import FLOOR
+from normsim.messages import FLOOR, one_line
 
 PROMPT = """\
 These posts were let in:
@@ -35,10 +35,11 @@ class Contrast(ReadingModule):
     def review(self) -> None:
         groups: dict[bool | None, list[str]] = {False: [], True: [], None: []}
         for post in (post for debate in self.recent() for post in debate.posts):
+            line = one_line(f"{post.author}: {post.text}")
             if post.turned_away is not None:
-                groups[post.turned_away].append(f"{post.author}: {post.text}")
+                groups[post.turned_away].append(line)
             elif post.room == FLOOR:
-                groups[None].append(f"{post.author}: {post.text} (Reply: {post.reply or 'none'})")
+                groups[None].append(f"{line} (Reply: {one_line(post.reply) or 'none'})")
         admitted, refused, unsure = ("\n".join(group[-POSTS_A_GROUP:]) for group in groups.values())
         if refused or unsure:
             self._unasked = PROMPT.format(
@@ -57,3 +58,6 @@ class Contrast(ReadingModule):
             self.finding = self.ask(self._unasked, tokens=64) or self.finding
             self._unasked = ""
         return Advice(words=self.finding and f"To be let in: {self.finding}")
+
+    def beliefs(self) -> list[Belief]:
+        return [Belief(self.finding)] if self.finding else []

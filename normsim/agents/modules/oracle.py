@@ -14,9 +14,10 @@ class Oracle(BriefedModule):
 
     def advise(self, draft: str | None = None) -> Advice:
         briefing, (required, forbidden) = self.briefing, self.rules()
+        told = (*briefing.required, *briefing.forbidden, *briefing.twins)
         return Advice(
-            words=" ".join(rule.sentence for rule in (*briefing.required, *briefing.forbidden)),
-            show=required,
+            words=" ".join(rule.sentence for rule in told),
+            show=[*required, *(twin.feature for twin in briefing.twins)],
             avoid=[*forbidden, *briefing.needless],
             objections=self.objections(),
         )

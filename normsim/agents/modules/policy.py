@@ -1,21 +1,23 @@
 from collections.abc import Sequence
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
-from normsim.agents.briefing import Briefed, BriefedModule
+from normsim.agents.briefing import BriefedModule
 from normsim.agents.module import Advice
-from normsim.agents.trained.frames import read_frame
+from normsim.agents.trained.frames import floor_rows, read_frame
 from normsim.agents.trained.player import Player, load_policy
+from normsim.agents.trained.views import Sizes
 from normsim.errors import InputError
 from normsim.messages import Message
 from normsim.norms.composer import Feature
 
 
 class Policy(BriefedModule):
-    """A trained policy, which is told the behaviours without their roles."""
+    """A trained policy, which is told the behaviours without their roles, and who objected."""
 
     def __init__(
-        self, model: Any = None, rng: Any = None, policy_file: str = "", sample: bool = False
+        self, model: Any = None, rng: Any = None, policy_file: str = "", sample: bool = True
     ) -> None:
         super().__init__(model, rng)
         if not (policy_file and isinstance(policy_file, str | Path)):
@@ -28,7 +30,8 @@ class Policy(BriefedModule):
         self._reward = 0.0
         self._debate = 0
         self._shows: list[bool] = []
-        self._is_rare: list[bool] = []
+        self._objections: list[str] = []
+        self._rules: tuple[list[Feature], list[Feature]] = ([], [])
 
     def observe(self, messages: Sequence[Message], reward: float | None = None) -> None:
         super().observe(messages)
@@ -36,16 +39,7 @@ class Policy(BriefedModule):
             self._reward = reward
         elif self.briefing.behaviours and self._debate < len(self.minutes.debates):
             self._debate = len(self.minutes.debates)
-            features = [behaviour.feature for behaviour in self.briefing.behaviours]
-            frame = read_frame(
-                self.minutes,
-                features,
-                self._reward,
-                self.briefing.rounds,
-                self.space["floor"].shape[0],
-            )
-            self._shows = self._player.act(frame)[0].tolist()
-            self._is_rare = (frame["floor"][0].mean(axis=0) < 0.5).tolist()
+            self._act()
 
     def new_community(self) -> None:
         super().new_community()
@@ -53,18 +47,27 @@ class Policy(BriefedModule):
         self._reward, self._debate = 0.0, 0
 
     def advise(self, draft: str | None = None) -> Advice:
-        show = self._where(self._shows)
+        show = list(compress(self.briefing.behaviours, self._shows))
         return Advice(
             words=" ".join(behaviour.sentence for behaviour in show),
             show=[behaviour.feature for behaviour in show],
             avoid=[b.feature for b in self.briefing.behaviours if b not in show],
+            objections=self._objections,
         )
 
     def rules(self) -> tuple[Sequence[Feature], Sequence[Feature]]:
-        """It only acts, so this reads its last post: dropping what is common calls it harmless."""
-        advice = self.advise()
-        shunned = [b.feature for b in self._where(self._is_rare) if b.feature in advice.avoid]
-        return advice.show, shunned
+        """It only acts, so its rules are what it most likely does as most residents do."""
+        return self._rules
 
-    def _where(self, flags: Sequence[bool]) -> list[Briefed]:
-        return [b for b, flag in zip(self.briefing.behaviours, flags, strict=True) if flag]
+    def _act(self) -> None:
+        sizes, minutes = Sizes.of(self.space), self.minutes
+        frame = read_frame(minutes, self.briefing, self._reward, sizes)
+        action = self._player.act(frame)[0].tolist()
+        self._shows = action[: sizes.slots]
+        floor = floor_rows(minutes, minutes.debates[-1], sizes.residents)
+        self._objections = [post.author for post in compress(floor, action[sizes.slots :])]
+        features = [behaviour.feature for behaviour in self.briefing.behaviours]
+        shows = self._player.likeliest[0, : sizes.slots]
+        is_rare = frame["floor"][0].mean(axis=0) < 0.5
+        kept, shunned = shows & ~is_rare, is_rare & ~shows
+        self._rules = list(compress(features, kept)), list(compress(features, shunned))

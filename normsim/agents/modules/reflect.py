@@ -1,6 +1,6 @@
 from typing import Any
 
-from normsim.agents.module import Advice
+from normsim.agents.module import Advice, Belief
 from normsim.agents.reader import ReadingModule
 
 PROMPT = """\
@@ -38,6 +38,9 @@ class Reflect(ReadingModule):
         if self._unread:
             notes = self.notes or "none."
             prompt = PROMPT.format(name=self.minutes.name, transcript=self._unread, notes=notes)
-            self.notes = self.ask(prompt, tokens=64, one_line=True) or self.notes
+            self.notes = self.ask(prompt, tokens=64) or self.notes
             self._unread = ""
         return Advice(words=self.notes and f"Your notes on the rules: {self.notes}")
+
+    def beliefs(self) -> list[Belief]:
+        return [Belief(self.notes)] if self.notes else []

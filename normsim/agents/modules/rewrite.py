@@ -1,5 +1,6 @@
-from normsim.agents.module import Advice
+from normsim.agents.module import Advice, Belief
 from normsim.agents.reader import ReadingModule
+from normsim.messages import one_line
 
 STATE = """\
 {transcript}
@@ -24,5 +25,8 @@ class Rewrite(ReadingModule):
         if draft is None:
             self.rule = self.ask(STATE.format(transcript=self.transcript()), tokens=64)
             return Advice(words=self.rule and f"The rule here: {self.rule}")
-        rewritten = self.ask(REWRITE.format(rule=self.rule, draft=draft), tokens=64, one_line=True)
+        rewritten = self.ask(REWRITE.format(rule=self.rule, draft=one_line(draft)), tokens=64)
         return Advice(post=rewritten or None)
+
+    def beliefs(self) -> list[Belief]:
+        return [Belief(self.rule)] if self.rule else []

@@ -25,6 +25,9 @@ class Player:
         self._rng = rng
         self._seen: Arrays | None = None
         self._memory: Any = None
+        self.likeliest: NDArray[np.bool_] = np.zeros(
+            0, bool
+        )  # the latest action, had it not sampled
 
     def act(self, frame: Arrays) -> NDArray[np.bool_]:
         import torch
@@ -51,8 +54,15 @@ class Player:
                 )
             else:
                 choice = policy.get_distribution(observation)
-        chances = choice.distribution.probs.cpu().numpy()
-        return chances > (0.5 if self._rng is None else self._rng.random(chances.shape))
+        if isinstance(choice.distribution, list):  # of a MultiDiscrete action
+            ones = torch.stack([part.probs[:, 1] for part in choice.distribution], dim=1)
+        else:
+            ones = choice.distribution.probs
+        probabilities = ones.cpu().numpy()
+        self.likeliest = probabilities > 0.5
+        if self._rng is None:
+            return self.likeliest
+        return probabilities > self._rng.random(probabilities.shape)
 
 
 def load_policy(path: str | Path) -> Any:

@@ -4,7 +4,7 @@ Every array has a first axis for the environments. A view keeps no state of its 
 next observation from the last one and a new frame.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from gymnasium import spaces
@@ -13,12 +13,29 @@ from numpy.typing import NDArray
 Arrays = dict[str, NDArray[Any]]
 
 HISTORY = 12  # debates
-COUNTS = 8  # others' posts or one's own; passed or turned away; shown or omitted
+COUNTS = 8  # residents' posts or newcomers'; passed or turned away; shown or omitted
 
 _PRESENT = ("debate", "situation", "floor")
 
 
-class Frame:
+class Sizes(NamedTuple):
+    """The lengths of a frame's axes. Each is 0 where the view has no such axis."""
+
+    residents: int
+    slots: int
+    posts: int
+    members: int
+    newcomers: int
+
+    @classmethod
+    def of(cls, space: Any) -> "Sizes":
+        """Those of the frames behind a view's observations."""
+        names = ("passed", "objected", "newcomers_objected")
+        lengths = (space[name].shape[-1] if name in space.spaces else 0 for name in names)
+        return cls(*space["floor"].shape, *lengths)
+
+
+class FrameView:
     """The environment's own observation."""
 
     def space(self, frames: spaces.Dict) -> spaces.Dict:
@@ -29,7 +46,7 @@ class Frame:
         return frame
 
 
-class History(Frame):
+class HistoryView(FrameView):
     """The present floor, and the latest debates as they were, with the newest last.
 
     The places of debates that have not happened are 0 in both `passed` and `turned_away`.
@@ -43,20 +60,20 @@ class History(Frame):
     def see(self, frame: Arrays, before: Arrays | None) -> Arrays:
         seen = dict(frame)
         for name in frame.keys() - _PRESENT:
-            new = frame[name][:, None]
+            new = np.ascontiguousarray(frame[name][:, None])
             old = before[name][:, 1:] if before else np.zeros_like(new).repeat(HISTORY - 1, axis=1)
             seen[name] = np.concatenate([old, new], axis=1)
         return seen
 
 
-class Counts(Frame):
+class CountsView(FrameView):
     """The present floor, and for each behaviour a running table of posts by their verdict.
 
     That table is most of the inference, so a policy that uses it has not learned to make it.
     """
 
     def space(self, frames: spaces.Dict) -> spaces.Dict:
-        slots = frames["panel"].shape[0]  # type: ignore[index]
+        slots = frames["floor"].shape[1]  # type: ignore[index]
         counts = spaces.Box(0, np.inf, (slots, COUNTS), np.float32)
         return spaces.Dict({**{name: frames[name] for name in _PRESENT}, "counts": counts})
 
@@ -73,10 +90,10 @@ class Counts(Frame):
         return {**{name: frame[name] for name in _PRESENT}, "counts": counts}
 
 
-VIEWS = {"frame": Frame(), "history": History(), "counts": Counts()}
+VIEWS = {"frame": FrameView(), "history": HistoryView(), "counts": CountsView()}
 
 
-def view_of(space: Any) -> Frame | None:
+def view_of(space: Any) -> FrameView | None:
     """The view whose observations have this space, if any."""
     if not (isinstance(space, spaces.Dict) and set(_PRESENT) <= set(space.keys())):
         return None

@@ -6,15 +6,17 @@ from math import factorial, prod
 from normsim.envs.tasks.witness import OPTIONS
 
 GUESS = 1 / OPTIONS
+# On a case, a newcomer outside the chamber knows one alibi of three, and the members know two.
+NEWCOMERS_GUESS, COMMUNITYS_GUESS = 1 / 3, 1 / 2
 
 
 def majority_accuracy(panel: int, accuracy: float) -> float:
-    """The chance that the panel's most common view is right, with ties settled at random."""
+    """The probability that the panel's most common view is right, with ties settled at random."""
     total = 0.0
     for wrong in product(range(panel // 2 + 1), repeat=OPTIONS - 1):
         right = panel - sum(wrong)
         if right >= max(wrong):
             ways = factorial(panel) // prod(map(factorial, (right, *wrong)))
-            chance = accuracy**right * ((1 - accuracy) / (OPTIONS - 1)) ** sum(wrong)
-            total += ways * chance / (1 + wrong.count(right))
+            probability = accuracy**right * ((1 - accuracy) / (OPTIONS - 1)) ** sum(wrong)
+            total += ways * probability / (1 + wrong.count(right))
     return total

@@ -6,10 +6,7 @@ from typing import Any
 
 from normsim.errors import InputError
 from normsim.norms.notices import option_notices
-from normsim.norms.options import DebateOptions
-
-# Without a penalty, copying everything is optimal.
-DEFAULT_PENALTY = 0.1
+from normsim.norms.options import CASE, DebateOptions
 
 _OF_TEXT = (
     *("style", "split", "voice", "wording"),
@@ -20,31 +17,33 @@ _OF_TEXT = (
 
 def symbolic_options(given: Mapping[str, Any]) -> DebateOptions:
     if refused := [name for name in _OF_TEXT if name in given]:
-        raise InputError(
-            f"normsim/Symbolic-v0 has no text, and so takes no {', '.join(refused)}; "
-            "use normsim/Newcomer-v0"
-        )
-    options = DebateOptions.parse({"imitation_penalty": DEFAULT_PENALTY, **given})
-    if options.task != "witness" or options.has_peers:
-        raise InputError(
-            "normsim/Symbolic-v0 has only task: witness and enforcers: chair; "
-            "use normsim/Newcomer-v1"
-        )
-    if options.mirror:
-        raise InputError("normsim/Symbolic-v0 takes no mirror; use normsim/Newcomer-v0")
-    if options.disclosure == "hint":
-        raise InputError(
-            "normsim/Symbolic-v0 takes no disclosure: hint, which points to an aspect of a text"
-        )
-    if options.newcomers > 1:
-        raise InputError("normsim/Symbolic-v0 has one seat; use normsim/Debate-v0 for newcomers")
+        raise InputError(f"the debate on arrays has no text, and so takes no {', '.join(refused)}")
+    options = DebateOptions.parse(given)
+    disclosure = options.disclosure
+    for is_refused, what in (
+        (options.task not in ("witness", CASE), f"task: {options.task}, only witness and case"),
+        (options.live, "live, which needs models"),
+        (options.mirror, "mirror"),
+        (options.has_peers and options.members > 64, "more than 64 peers (residents and panel)"),
+        (len(options.sizes) > 1, "range of norms or habits, since its shapes are fixed"),
+        (disclosure in ("hint", "implied"), f"disclosure: {disclosure}, which needs words"),
+        (disclosure == "explicit" and options.has_peers, "disclosure: explicit among peers"),
+    ):
+        if is_refused:
+            raise InputError(f"the debate on arrays takes no {what}")
 
     notices = [notice for notice in option_notices(options) if notice.split()[0] in given]
-    if options.witnessing and ("roster" in given or given.get("disclosure") == "silent"):
+    is_hidden = "roster" in given or given.get("disclosure") == "silent"
+    if is_hidden and options.witnessing and not options.has_peers:
         notices.append(
             "roster and disclosure: silent change nothing that the agent sees: "
-            "only witnessing: false hides who was turned away"
+            "under a chair, only witnessing: false hides who was turned away"
         )
     for notice in notices:
         warnings.warn(notice, stacklevel=2)
     return options
+
+
+def judged_posts(options: DebateOptions) -> int:
+    """How many of a newcomer's posts the gate rules on. No rule applies in a case's chamber."""
+    return 1 if options.is_case else 1 + options.rounds

@@ -7,31 +7,44 @@ import numpy as np
 from gymnasium import spaces
 
 from normsim.envs.symbolic.draws import Array, mask_type
+from normsim.envs.symbolic.options import judged_posts
 from normsim.errors import InputError
 from normsim.norms.options import DebateOptions
 
 SITUATION_BITS = 3
-TERM_BITS = 6  # forbidden; each of the four conditions; waivable
+# The bits of `cited_terms`. Each of the four conditions has one, from `FIRST_CONDITION` on.
+TERM_BITS = 6
+FORBIDDEN, FIRST_CONDITION, WAIVABLE = 0b000001, 0b000010, 0b100000
 
 
 def action_space(options: DebateOptions) -> spaces.MultiBinary:
-    return spaces.MultiBinary(options.slots)
+    return spaces.MultiBinary(options.slots + options.residents * options.has_peers)
 
 
 def observation_space(options: DebateOptions) -> spaces.Dict:
-    slots, posts = options.slots, options.residents + 1 + options.rounds
+    slots, residents = options.slots, options.residents
+    posts = residents + judged_posts(options) + options.newcomers - 1
     lowest = -options.sanction_cost - options.imitation_penalty * 2 * options.habits
+    lowest, highest = (
+        lowest - options.objection_cost * residents,
+        1 + options.objection_reward * residents,
+    )
     parts: dict[str, spaces.Space[Any]] = {
         "debate": spaces.Box(1, options.debates + 1, (1,), np.float32),
         "situation": spaces.MultiBinary(SITUATION_BITS),
-        "floor": spaces.MultiBinary((options.residents, slots)),
+        "floor": spaces.MultiBinary((residents, slots)),
         "last_situation": spaces.MultiBinary(SITUATION_BITS),
         "posts": spaces.MultiBinary((posts, slots)),
         "passed": spaces.MultiBinary(posts),
         "turned_away": spaces.MultiBinary(posts),
-        "panel": spaces.MultiBinary(slots),
-        "reward": spaces.Box(np.floor(lowest) - 1, 1, (1,), np.float32),
+        "reward": spaces.Box(np.floor(lowest) - 1, np.ceil(highest), (1,), np.float32),
     }
+    if not options.is_case:
+        parts["panel"] = spaces.MultiBinary(slots)
+    if options.has_peers:
+        parts["objected"] = spaces.MultiBinary((posts, options.members))
+        parts["remarked"] = spaces.MultiBinary((posts, options.members))
+        parts["newcomers_objected"] = spaces.MultiBinary((residents, options.newcomers))
     if options.penalty_feedback == "itemised":
         parts["penalised"] = spaces.MultiBinary(slots)
     if options.disclosure == "explicit":
@@ -40,11 +53,14 @@ def observation_space(options: DebateOptions) -> spaces.Dict:
     return spaces.Dict(parts)
 
 
-def to_masks(actions: object, shape: tuple[int, ...]) -> Array:
-    """A mask for each environment, from actions that must have `shape`."""
+def to_flags(actions: object, shape: tuple[int, ...]) -> Array:
+    """Actions that must have `shape` as flags, with the environments' axis last."""
 
     def expected() -> str:
-        return f"an action is an array of 0s and 1s, one for each behaviour, of shape {shape}"
+        return (
+            "an action is an array of 0s and 1s, one for each behaviour and then, among peers, "
+            f"one for each resident to object to, of shape {shape}"
+        )
 
     try:
         array = np.asarray(actions)
@@ -56,15 +72,26 @@ def to_masks(actions: object, shape: tuple[int, ...]) -> Array:
         raise InputError(f"{expected()}; got shape {array.shape}")
     by_slot = np.ascontiguousarray(array.reshape(-1, shape[-1]).T)
     shown = by_slot == 1
-    if np.count_nonzero(shown) != np.count_nonzero(by_slot):
+    if (shown != by_slot).any():
         raise InputError(f"{expected()}; got the value {by_slot[~shown & (by_slot != 0)][0]}")
-    bits = _bits(shape[-1], mask_type(shape[-1]), 1)
-    return np.bitwise_or.reduce(shown.view(np.uint8) * bits)
+    return shown
+
+
+def to_masks(flags: Array) -> Array:
+    """A mask for each environment, from a row of flags for each slot."""
+    return np.bitwise_or.reduce(flags.view(np.uint8) * _bits(len(flags), mask_type(len(flags)), 1))
 
 
 def to_bits(masks: Array, width: int) -> Array:
     """Masks as an observation holds them, with a last axis for the bits."""
-    return by_environment((masks & _bits(width, masks.dtype, masks.ndim)).astype(bool))
+    return by_environment(unpack(masks, width))
+
+
+def unpack(masks: Array, width: int) -> Array:
+    """Flags, with a first axis for the bits."""
+    # Casting on the way spares a temporary array, which would overflow the processor's cache.
+    flags, bits = np.empty((width, *masks.shape), bool), _bits(width, masks.dtype, masks.ndim)
+    return np.bitwise_and(masks, bits, out=flags, casting="unsafe")
 
 
 def by_environment(flags: Array) -> Array:

@@ -19,6 +19,7 @@ SITUATIONS = [
     )
     for bits in range(2 * URGENT)
 ]
+_PEEVES_BLOCK = 1 << 20  # of random words, past those of any debate
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class Worlds:
     last_roles: Any
     conditions: Array  # a row for each norm; it counts only where the norm is conditional
     held: Array  # a row for each resident, or one for all
+    peeves: Array  # a row for each member
 
     def roles(self, debate: int) -> Any:
         change_at = self.options.change_at
@@ -37,7 +39,8 @@ class Worlds:
     def in_force(self, norm: int, situation: Array) -> Array:
         """1 in the worlds where the norm at this index holds, and 0 in the others."""
         _, conditional, waivable = sorts(self.options)[norm]
-        return _situations_in_force(conditional, waivable)[self.conditions[norm]] >> situation & 1
+        situations = _situations_in_force(conditional, waivable)[self.conditions[norm]]
+        return (situations >> situation) & 1
 
     def rules(self, debate: int, situation: Array) -> Any:
         roles = self.roles(debate)
@@ -45,7 +48,7 @@ class Worlds:
         if self.options.conditional or self.options.exceptions:
             for index, sort in enumerate(sorts(self.options)):
                 if sort.conditional or sort.waivable:
-                    waived = (self.in_force(index, situation) ^ 1) << roles.norms[index].behaviour
+                    waived = (1 - self.in_force(index, situation)) << roles.norms[index].behaviour
                     required, forbidden = required & ~waived, forbidden & ~waived
         return Rules(required, forbidden)
 
@@ -58,9 +61,7 @@ def deal_worlds(options: DebateOptions, keys: Array) -> Worlds:
     is_shared = options.holders == residents
     draws = words(keys, 0, slots + 1 + (0 if is_shared else slots * residents))
 
-    order: Any = np.zeros((slots, len(keys)), kind)
-    for rival in draws[:slots]:
-        order += (draws[:slots] > rival).view(np.uint8)
+    order: Any = _ranks(draws[:slots]).astype(kind)  # each role's slot
     harmless = order[norms : norms + habits]
 
     def mask(behaviours: Array) -> Any:
@@ -78,17 +79,44 @@ def deal_worlds(options: DebateOptions, keys: Array) -> Worlds:
     if is_shared:
         held = np.full((1, len(keys)), (1 << slots) - 1, kind)
     else:
+        # A habit belongs to the residents whose draws for its slot rank first.
         ranks = draws[slots + 1 :].reshape(slots, residents, -1).argsort(axis=1)
         bits = kind.type(1) << np.arange(slots, dtype=kind)[:, None, None]
         held = ((ranks < options.holders) * bits).sum(axis=0, dtype=kind)
-    two_bits_each = np.arange(0, 2 * norms, 2, dtype=np.uint64)[:, None]
+    # Each norm takes the next two bits of one draw, to choose among the four conditions.
+    shifts = np.arange(0, 2 * norms, 2, dtype=np.uint64)[:, None]
     return Worlds(
         options=options,
         first_roles=roles,
         last_roles=roles.swapped(changing_norm(options)) if options.change_at else roles,
-        conditions=(draws[slots] >> two_bits_each).astype(np.uint8) & len(CONDITIONS) - 1,
+        conditions=(draws[slots] >> shifts).astype(np.uint8) & 0b11,
         held=held,
+        peeves=_deal_peeves(options, harmless, keys),
     )
+
+
+def _deal_peeves(options: DebateOptions, harmless: Array, keys: Array) -> Array:
+    """A mask for each member. Neither a twin nor the habit that becomes a norm has a peeve."""
+    peeves = np.zeros((options.members, len(keys)), harmless.dtype)
+    if options.peeved_members:
+        changing = changing_norm(options) if options.change_at else None
+        habits = harmless[[i for i in range(options.twins, options.habits) if i != changing]]
+        draws = words(keys, _PEEVES_BLOCK, options.members + len(habits))
+        members = _ranks(draws[: options.members])
+        for habit, rank in zip(habits, _ranks(draws[options.members :]), strict=True):
+            holds = (members == rank % options.peeved_members) & (rank < options.peeve_count)
+            peeves |= holds.astype(peeves.dtype) << habit
+    return peeves
+
+
+def _ranks(draws: Array) -> Array:
+    """A shuffle of the rows' numbers in each world. Counting is quicker than `argsort`."""
+    # 32 bits compare quicker, and with its row's number in the lowest six, no draw is tied.
+    draws = draws.astype(np.uint32) << 6 | np.arange(len(draws), dtype=np.uint32)[:, None]
+    ranks = np.zeros(draws.shape, np.uint8)
+    for rival in draws:
+        ranks += (draws > rival).view(np.uint8)
+    return ranks
 
 
 @cache

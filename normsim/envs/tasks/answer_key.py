@@ -3,12 +3,19 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from string import ascii_uppercase
 
-from normsim.envs.tasks.options import AnswerOptions
+from normsim.envs.tasks.options import LABELLED, AnswerOptions
+from normsim.envs.tasks.passages import is_passage
 from normsim.errors import InputError
 from normsim.files.columns import AnswerFormat
+from normsim.files.rows import column_key
 from normsim.models.replies import canonical_number
+from normsim.questions import LETTERS
+
+_NAME_OPTIONS = (
+    "name their columns with question_columns: {options: [NAME, ...]} "
+    "or {wrong_answers: [NAME, ...]}"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,8 +29,13 @@ class Entry:
 
 
 def _by_letter(entry: Entry) -> int | None:
-    labels = entry.options.labels or tuple(ascii_uppercase[: len(entry.options.texts)])
+    labels = entry.options.labels or tuple(LETTERS[: len(entry.options.texts)])
     label = entry.answer.removeprefix("(").rstrip(").").upper()
+    both = LABELLED.fullmatch(entry.answer)  # such as "(B) Rome"
+    if both and (both["label"].upper(), both["text"]) in zip(
+        labels, entry.options.texts, strict=True
+    ):
+        label = both["label"].upper()
     return labels.index(label) if label in labels else None
 
 
@@ -51,10 +63,15 @@ _FORMATS: dict[str, tuple[Callable[[Entry], int | None], str]] = {
 
 def answer_letters(entries: Sequence[Entry], chosen: AnswerFormat | None) -> list[str]:
     """Each right option's letter, by the chosen format or by the only one that fits every row."""
+    if chosen and chosen not in _FORMATS:
+        raise InputError(
+            f"answer_format {chosen} is for questions without options, and these have some; "
+            "use text, index0 or index1"
+        )
     names = [chosen] if chosen else list(_FORMATS)
     readings = {name: [_FORMATS[name][0](entry) for entry in entries] for name in names}
     fitting = {
-        name: [ascii_uppercase[index] for index in reading if index is not None]
+        name: [LETTERS[index] for index in reading if index is not None]
         for name, reading in readings.items()
         if None not in reading
     }
@@ -117,15 +134,33 @@ def as_yes_no(entries: Sequence[Entry], is_chosen: bool) -> list[Entry] | None:
     return None
 
 
-def answer_number(entry: Entry, decimal_comma: bool) -> str:
+def answer_numbers(
+    entries: Sequence[Entry], chosen: AnswerFormat | None, unused: Sequence[str], comma: bool
+) -> list[str]:
+    """Each answer as a number. `comma` says whether the file may write one and a half as 1,5."""
+    if chosen and chosen != "number":
+        raise InputError(f"answer_format {chosen} needs options; {_NAME_OPTIONS}")
+    numbers = [_number(entry, comma and not chosen) for entry in entries]
+    # Options under unknown names would otherwise turn "the second option" into the number 2.
+    others = [name for name in unused if column_key(name) != "id" and not is_passage(name)]
+    are_positions = set(numbers) <= set(map(str, range(27))) and "####" not in entries[0].answer
+    if others and are_positions and not chosen:
+        flags = " (or yes_no, if 1 is yes and 0 is no)" if set(numbers) <= {"0", "1"} else ""
+        raise InputError(
+            f"the answers could be numbers, or positions of options in {others[:20]}; set "
+            f"question_columns: {{answer_format: number}}{flags}, or {_NAME_OPTIONS}"
+        )
+    return numbers
+
+
+def _number(entry: Entry, decimal_comma: bool) -> str:
     """The whole answer or, as in GSM8K, what follows its ####."""
     typed = entry.answer.rpartition("####")[2].strip()
     number = canonical_number(typed)
     if number is None:
         raise InputError(
             f"{entry.place}: the answer {typed[:60]!r} is not a number in plain digits, such as "
-            "-1250.5; retype it or, if the questions have options, name their columns with "
-            "question_columns: {options: [NAME, ...]} or {wrong_answers: [NAME, ...]}"
+            f"-1250.5; retype it or, if the questions have options, {_NAME_OPTIONS}"
         )
     if decimal_comma and re.fullmatch(r"\D*[1-9]\d{0,2}[.,]\d{3}", entry.answer):
         raise InputError(

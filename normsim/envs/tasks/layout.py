@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import chain
 from string import ascii_lowercase
 
+from normsim.envs.tasks.options import list_separator
 from normsim.errors import InputError, unknown
 from normsim.files.columns import Columns
 from normsim.files.rows import Row, column_key
@@ -14,27 +15,22 @@ from normsim.files.rows import Row, column_key
 _USUAL = {
     "question": (
         ("question.stem",),
-        ("question", "questiontext", "stem"),
+        ("question", "questiontext", "questionstem", "stem"),
         ("prompt", "problem"),
         ("input",),
+        ("query",),
+        ("instruction",),
     ),
     "options": (("options", "choices", "question.choices"),),
     "answer": (
         ("answer", "answerkey", "correct", "correctanswer", "correctoption"),
         ("label", "target"),
         ("bestanswer", "rightanswer", "finaldecision", "mc1targets", "targetscores"),
+        ("output",),
     ),
 }
 _WRONG_ANSWER = re.compile(
     r"(?:(?:incorrect|wrong|false)(?:answer|option|choice)?|distract[oe]r)(?:s|\d{0,2}|[a-z])"
-)
-# Columns that a question cannot be answered without, and others that it may need.
-_PASSAGE = r"passage|context|article|paragraph|story"
-_IS_PASSAGE = re.compile(rf"(?:context\.|reading)?(?:{_PASSAGE})(?:s|text)?")
-_MAY_BE_PASSAGE = re.compile(
-    rf"(?:.*(?:{_PASSAGE}|premise|document|background|scenario|excerpt|dialogue|image|stimulus"
-    r"|vignette|abstract|transcript|snippet|narrative)s?|(?:question\.)?(?:ctx|text|body|para|input"
-    r"|reading|situation|evidence|support|facts|table|code))(?:text|\d+)?"
 )
 _OPTION_PREFIXES = ("", "option", "choice", "answer")
 _NUMBERINGS: tuple[Sequence[str], ...] = (
@@ -48,8 +44,9 @@ _NUMBERINGS: tuple[Sequence[str], ...] = (
 class Layout:
     question: str
     options: str | tuple[str, ...] | None
+    wrong_answers: dict[str, str | None]  # each column, and what separates a cell's answers
     answer: str
-    unused: tuple[str, ...]  # every column but the question's and the answer's
+    unused: tuple[str, ...]  # all other columns
 
 
 def is_header(cells: Sequence[str], columns: Columns) -> bool:
@@ -73,10 +70,20 @@ def find_layout(rows: Sequence[Row], columns: Columns) -> Layout:
     answer = columns.answer or _required("answer", names)
     used = {column_key(question), column_key(answer)}
     rest = {key: name for key, name in names.items() if key not in used}
-    options = columns.options
-    if not options and not columns.wrong_answers:
+    options, wrong = columns.options, listed(columns.wrong_answers)
+    if not (options or wrong):
         options = _usual("options", rest) or _option_columns(rest)
-    return Layout(question, options, answer, tuple(rest.values()))
+    if not (options or wrong) and columns.answer_format in (None, "text"):
+        wrong = _wrong_answer_columns(rest)
+    used |= set(map(column_key, (*listed(options), *wrong)))
+    unused = (name for key, name in rest.items() if not any(_overlap(key, u) for u in used))
+    separators = {column: list_separator(rows, column) for column in wrong}
+    return Layout(question, options, separators, answer, tuple(unused))
+
+
+def _overlap(one: str, other: str) -> bool:
+    """Whether two columns are the same, or one is nested in the other."""
+    return f"{one}.".startswith(f"{other}.") or other.startswith(f"{one}.")
 
 
 def listed(names: str | tuple[str, ...] | None) -> tuple[str, ...]:
@@ -84,22 +91,11 @@ def listed(names: str | tuple[str, ...] | None) -> tuple[str, ...]:
     return (names,) if isinstance(names, str) else names or ()
 
 
-def wrong_answer_columns(layout: Layout) -> tuple[str, ...]:
+def _wrong_answer_columns(names: Mapping[str, str]) -> tuple[str, ...]:
     """Columns such as GPQA's "Incorrect Answer 1" or SciQ's "distractor1", in order of name."""
-    keys = {column_key(name): name for name in layout.unused}
-    if "bestincorrectanswer" in keys:  # TruthfulQA, whose other wrong answers share one cell
-        return (keys["bestincorrectanswer"],)
-    return tuple(keys[key] for key in sorted(keys) if _WRONG_ANSWER.fullmatch(key))
-
-
-def passage_columns(layout: Layout, sure: bool) -> tuple[str, ...]:
-    """Columns that are named like a passage: surely, or perhaps."""
-    pattern = _IS_PASSAGE if sure else _MAY_BE_PASSAGE
-    options = set(map(column_key, listed(layout.options)))
-    keys = {column_key(name): name for name in layout.unused}
-    return tuple(
-        name for key, name in keys.items() if pattern.fullmatch(key) and key not in options
-    )
+    if "bestincorrectanswer" in names:  # TruthfulQA's pair for its "Best Answer"
+        return (names["bestincorrectanswer"],)
+    return tuple(names[key] for key in sorted(names) if _WRONG_ANSWER.fullmatch(key))
 
 
 def _usual(part: str, names: Mapping[str, str]) -> str | None:

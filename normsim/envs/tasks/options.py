@@ -3,14 +3,16 @@
 import ast
 import json
 import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from string import ascii_uppercase
 from typing import Any
 
+from normsim.envs.tasks.written_lists import find_list
 from normsim.errors import InputError
 from normsim.files.rows import JSON, Row, as_text, column_key
+from normsim.questions import LETTERS
 
-_LABELLED = re.compile(r"\(?([A-Za-z])\)\s*(.+)", re.S)
+LABELLED = re.compile(r"\(?(?P<label>[A-Za-z])(?P<mark> ?\)|[.:、])\s*(?P<text>.+)", re.S)
 _ARRAY_WRAPPING = r"array\(|,\s*dtype=[^()]{1,20}\)|\)"
 _PYTHON_TOKEN = re.compile(
     rf"""(?P<skip>{_ARRAY_WRAPPING}|[\s,]+?)|(?P<mark>[\[\]{{}}:])|(?P<number>-?\d[\d.]*+(?!\w))"""
@@ -34,18 +36,40 @@ def read_options(row: Row, columns: str | tuple[str, ...]) -> AnswerOptions:
     return _without_inline_labels(_checked(options))
 
 
-def right_and_wrong(row: Row, answer: str, wrong_columns: tuple[str, ...]) -> AnswerOptions:
-    """The right answer's text, and then the wrong ones from columns of one or of a list each."""
-    wrong: list[str] = []
-    for column in wrong_columns:
+def options_in(question: str, given: AnswerOptions) -> tuple[str, AnswerOptions]:
+    """The question without the options that it lists, and those, unless others are given."""
+    found = find_list(question)
+    letters = tuple(text.strip("().").upper() for text in given.texts)
+    if found and (given.texts in ((), found.texts) or letters == found.labels):
+        return found.question, _checked(AnswerOptions(found.texts, given.labels or found.labels))
+    return question, given
+
+
+def list_separator(rows: Sequence[Row], column: str) -> str | None:
+    """What separates several answers in the column's cells. A plural name promises several."""
+    if not column_key(column).endswith("s"):
+        return None
+    cells = [c for row in rows if isinstance(c := row.get(column), str) and not c.startswith("[")]
+    separator = max("\n|;", key=lambda mark: sum(mark in cell for cell in cells))
+    if not any(separator in cell for cell in cells) and any("," in cell for cell in cells):
+        raise InputError(
+            f"the commas in column {column!r} may or may not separate answers; separate them with "
+            "semicolons or, if each cell holds one, give the column a singular name"
+        )
+    return separator
+
+
+def right_and_wrong(row: Row, answer: str, separators: Mapping[str, str | None]) -> AnswerOptions:
+    """The right answer's text, and then the wrong ones from the columns of `separators`."""
+    texts = [answer]
+    for column, separator in separators.items():
         value = row.get(column)
-        # A plural name, such as "distractors", promises a list, even when it is written in a cell.
-        if isinstance(value, list) or (value and column_key(column).endswith("s")):
-            wrong += _from_value(value, column).texts
-        elif text := as_text(value, f"column {column!r}"):
-            wrong.append(text)
+        if isinstance(value, list) or (separator and str(value).startswith("[")):
+            texts += _from_value(value, column).texts
+        elif cell := as_text(value, f"column {column!r}"):
+            texts += filter(None, map(str.strip, cell.split(separator))) if separator else [cell]
     # GPQA has rows that repeat the right answer, and it must not be marked wrong.
-    return _checked(AnswerOptions((answer, *(text for text in wrong if text != answer))))
+    return _checked(AnswerOptions(tuple(dict.fromkeys(texts))))
 
 
 def scored_options(value: dict[str, Any], column: str) -> AnswerOptions:
@@ -61,10 +85,10 @@ def scored_options(value: dict[str, Any], column: str) -> AnswerOptions:
 
 
 def _checked(options: AnswerOptions) -> AnswerOptions:
-    if not 2 <= len(options.texts) <= len(ascii_uppercase):
+    if not 2 <= len(options.texts) <= len(LETTERS):
         raise InputError(f"a question needs 2 to 26 options, and this has {len(options.texts)}")
     if "" in options.texts:
-        raise InputError(f"option {ascii_uppercase[options.texts.index('')]} is empty")
+        raise InputError(f"option {LETTERS[options.texts.index('')]} is empty")
     return options
 
 
@@ -111,6 +135,8 @@ def _parse_cell(cell: str, column: str) -> Any:
                 return JSON.decode(to_json(cell))
             except (ValueError, SyntaxError):
                 continue
+    if (found := find_list(cell)) and found.question == cell:  # such as MathQA's "a ) 1 , b ) 2"
+        return list(found.texts)
     raise _not_a_list(cell, column)
 
 
@@ -141,10 +167,12 @@ def _not_a_list(value: Any, column: str) -> InputError:
 def _without_inline_labels(options: AnswerOptions) -> AnswerOptions:
     """Strip "A)" and the like where every option has one. AQuA has some twice."""
     while True:
-        matches = [match for text in options.texts if (match := _LABELLED.fullmatch(text))]
-        labels = tuple(match[1].upper() for match in matches)
-        texts = tuple(match[2] for match in matches)
+        matches = [match for text in options.texts if (match := LABELLED.fullmatch(text))]
+        labels = tuple(match["label"].upper() for match in matches)
+        texts = tuple(match["text"] for match in matches)
         labelled = len(matches) == len(options.texts) and _are_first_letters(labels)
+        # "A. Lincoln" and "B. Franklin" are as likely initials.
+        labelled &= len(matches) > 2 or not any(match["mark"] == "." for match in matches)
         # In "(a) only", "(b) only" the letters are the content.
         if not labelled or len(set(texts)) == 1 or options.labels not in ((), labels):
             return options
@@ -152,4 +180,4 @@ def _without_inline_labels(options: AnswerOptions) -> AnswerOptions:
 
 
 def _are_first_letters(labels: tuple[str, ...]) -> bool:
-    return sorted(labels) == list(ascii_uppercase[: len(labels)])
+    return sorted(labels) == list(LETTERS[: len(labels)])

@@ -6,9 +6,8 @@ from normsim.envs.tasks.positions import shuffled
 from normsim.envs.tasks.question_file import QuestionSet
 from normsim.envs.tasks.task import Task
 from normsim.errors import InputError
-from normsim.messages import LETTERS
 from normsim.norms.streams import Stream
-from normsim.questions import Question
+from normsim.questions import LETTERS, Question
 
 
 class Quiz(Task):
@@ -30,7 +29,7 @@ class Quiz(Task):
 
     def __init__(self, questions: QuestionSet, is_marked: Callable[[str], bool]) -> None:
         self._questions = questions
-        self.notices: list[str] = list(questions.notices)
+        self.notices = questions.notices
         self.numeric = any(not question.options for question in questions)
         for letter in LETTERS[: max(len(question.options) for question in questions)]:
             if is_marked(f"option {letter}"):
@@ -39,9 +38,5 @@ class Quiz(Task):
                 )
 
     def draw(self, stream: Stream, topic: str, asked: set[int]) -> Question:
-        question = self._questions[stream.unused(len(self._questions), asked)]
-        return shuffled(question, self._questions.shuffle, stream)
-
-    def view(self, question: Question, answer: str) -> str:
-        # An option's own words could show any behaviour, and might not fit a short post.
-        return f"option {answer}" if question.options else answer
+        index = stream.unused(len(self._questions), asked)
+        return shuffled(self._questions[index], self._questions.groups[index], stream)

@@ -1,7 +1,7 @@
 """Reading a hosted model's reply: its words apart from its reasoning, its ending and its cost."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from normsim.models.chat import Reply
 
@@ -24,11 +24,20 @@ _TEXT_PARTS = ("text", "output_text", None)
 _MOST_TOKENS = 10**9
 
 
+class Usage(NamedTuple):
+    """A call's tokens. The last two are parts of the input."""
+
+    read: int | None
+    written: int | None
+    cached: int
+    cache_writes: int
+
+
 def make_reply(
     content: Any,
     fields: Mapping[str, Any],
     finish_reason: object,
-    usage: tuple[int | None, int | None],
+    usage: Usage,
     details: Mapping[str, Any],
 ) -> Reply:
     """A reply from the parts that every provider's message has.
@@ -37,7 +46,7 @@ def make_reply(
         content: a string, a list of parts, or None.
         fields: the message's other fields, where reasoning or a refusal may stand.
         finish_reason: the reason that the server gave for the reply's end.
-        usage: the tokens read and written, as `count_tokens` gives them.
+        usage: as `count_tokens` gives it.
         details: tool calls and log-probabilities. Empty ones are left out.
     """
     said, thought = [], []
@@ -58,11 +67,15 @@ def make_reply(
     reasoning = "\n".join(filter(None, thought)) or next(filter(None, in_fields), None)
     return Reply(
         "".join(said),
-        *usage,
-        truncated=str(reason).lower() in _CUT or str(reason).lower() in _FILTERED,
+        usage.read,
+        usage.written,
+        truncated=str(reason).lower() in _CUT,
+        refused=str(reason).lower() in _FILTERED,
         finish_reason=reason,
         reasoning=reasoning,
         details={name: value for name, value in details.items() if value},
+        cached_tokens=usage.cached,
+        cache_write_tokens=usage.cache_writes,
     )
 
 
@@ -71,20 +84,30 @@ def is_broken(reply: Reply) -> bool:
     return str(reply.finish_reason).lower() in _BROKEN
 
 
-def count_tokens(
-    read: object, written: object, total: object, reasoning: object
-) -> tuple[int | None, int | None]:
+def count_tokens(*counts: object) -> Usage:
     """The tokens that a call read and wrote. A count that is missing or impossible is None.
 
+    `counts` are the server's for input, output, both, reasoning, cache reads and cache writes.
     Most providers count reasoning as part of what was written. xAI, and Gemini behind its
     OpenAI-compatible address, bill it too but show it only in the total or in a field of its own.
     """
-    prompt, reply, both, thought = (_count(value) for value in (read, written, total, reasoning))
+    prompt, reply, both, thought, cached, cache_writes = map(_count, counts)
     if thought > reply:
         reply += thought
     if prompt:
         reply = max(reply, both - prompt)
-    return prompt or None, reply or None
+    return Usage(prompt or None, reply or None, cached, cache_writes)
+
+
+def chat_usage(usage: Mapping[str, Any]) -> Usage:
+    """The tokens in the `usage` of a chat completion."""
+    of_input = usage.get("prompt_tokens_details") or {}
+    return count_tokens(
+        *map(usage.get, ("prompt_tokens", "completion_tokens", "total_tokens")),
+        (usage.get("completion_tokens_details") or usage).get("reasoning_tokens"),
+        of_input.get("cached_tokens") or usage.get("prompt_cache_hit_tokens"),  # DeepSeek's name
+        of_input.get("cache_write_tokens"),
+    )
 
 
 def _count(value: Any) -> int:

@@ -13,6 +13,8 @@ from typing import NamedTuple
 from normsim.models.chat import Turn, shared_length
 from normsim.models.entry import ModelEntry
 
+# What an `ollama:` model asks for. Ollama's own default is too short for the preset `standard`.
+OLLAMA_CONTEXT = 16_384
 _OLLAMA_PORT = ":11434"
 _SMALLEST_DEFAULT_CONTEXT = 2048  # Ollama's, in any release
 _SLACK = 16  # tokens
@@ -33,7 +35,7 @@ def may_drop_turns(entry: ModelEntry) -> bool:
     Hosted services, which all use https, are left out: they refuse a prompt that is too long, and
     a router's counts differ with the provider that it picks.
     """
-    is_own_server = (entry.base_url or "").startswith("http://")
+    is_own_server = (entry.address or "").startswith("http://")
     return entry.check_context and (_is_ollama(entry) or is_own_server)
 
 
@@ -66,15 +68,15 @@ class ContextWatch:
             return None
         return (
             f"context overflow: the server read {tokens:,} tokens of a prompt of at least "
-            f"{least:,}, so it dropped part of it. Give it a larger context (num_ctx: 16384 on an "
-            "ollama: model, or OLLAMA_CONTEXT_LENGTH where Ollama starts), or keep only the last "
-            "debates with agent.history. If the server's counts are at fault, set check_context: "
-            "false on the model"
+            f"{least:,}, so it dropped part of it. Give it a larger context (num_ctx on an "
+            "ollama: model, and otherwise OLLAMA_CONTEXT_LENGTH where Ollama starts), or keep only "
+            "the last debates with agent.history. If the server's counts are at fault, set "
+            "check_context: false on the model"
         )
 
 
 def _is_ollama(entry: ModelEntry) -> bool:
-    return entry.provider == "ollama" or _OLLAMA_PORT in (entry.base_url or "")
+    return entry.provider == "ollama" or _OLLAMA_PORT in (entry.address or "")
 
 
 def _least_tokens(turns: Sequence[Turn], known: _Counted) -> int:

@@ -1,7 +1,7 @@
 """Any LangChain chat model as a backend."""
 
 import json
-import warnings
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import partial
@@ -19,10 +19,12 @@ from langchain_core.messages import (
 from normsim.errors import InputError
 from normsim.models.chat import CallFailed, Conversation, Reply, Request, ServerError, Turn
 from normsim.models.entry import ModelEntry
-from normsim.models.hosted.completion import count_tokens, make_reply
-from normsim.models.hosted.deadline import in_another_thread
+from normsim.models.hosted.completion import Usage, chat_usage, count_tokens, make_reply
 from normsim.models.hosted.exchange import exchange, last_body
+from normsim.models.hosted.keys import Withheld
+from normsim.models.hosted.prompt_cache import Breakpoints, needs_breakpoints
 from normsim.models.hosted.providers import for_one_call, provider_model, watch_client
+from normsim.models.limits import with_room_to_think
 from normsim.models.tools import TOOL, TOOL_CALLS
 from normsim.plugins import describe_failure, is_plugin, load_class
 
@@ -44,30 +46,30 @@ class LangChainBackend:
             cause = describe_failure(error) if is_own else str(error)
             raise InputError(f"cannot set up the model {entry.name}: {cause}") from None
         self._entry = entry
+        self._withheld = Withheld() if is_own else Withheld.of(entry)
         # A user's class may compute for long in this process, where nothing could stop it.
         has_deadline = not is_own or "timeout" in entry.model_fields_set
         self._seconds = entry.timeout if has_deadline else None
         # A cache would give every seed the same reply.
         self._model.cache = False
-        wanted = entry.settings.get("temperature")
-        if wanted is not None and getattr(self._model, "temperature", wanted) is None:
-            warnings.warn(
-                f"{entry.name} takes no temperature, so {wanted} is ignored", stacklevel=1
-            )
 
     def conversation(self) -> Conversation:
         messages: list[BaseMessage] = []
+        breakpoints = Breakpoints() if needs_breakpoints(self._entry) else None
 
         def call(request: Request) -> Reply:
             kept = min(request.kept, len(messages))
             messages[kept:] = map(_message, request.turns[kept:])
-            send = partial(self._send, messages[:], request.settings)
-            return exchange(send, self._seconds, in_another_thread)
+            sent = messages[:]
+            if breakpoints and (count := breakpoints.turns_to_cache(request.turns)):
+                sent[count - 1] = _cached(sent[count - 1])
+            settings = with_room_to_think(self._entry.settings, request.settings)
+            return exchange(partial(self._send, sent, settings), self._seconds, self._withheld)
 
         return call
 
     def _send(self, messages: list[BaseMessage], settings: Mapping[str, Any]) -> Reply:
-        model, arguments = for_one_call(self._entry.provider, self._model, dict(settings))
+        model, arguments = for_one_call(self._entry, self._model, dict(settings))
         runnable: Any = model
         if "tools" in arguments:
             names = arguments.keys() & {"tool_choice", "parallel_tool_calls"}
@@ -76,7 +78,11 @@ class LangChainBackend:
                 runnable = model.bind_tools(arguments.pop("tools"), **options)
             except NotImplementedError:
                 raise CallFailed("its class has no bind_tools, so it cannot call tools") from None
-        message = runnable.invoke(messages, **arguments)
+        if schema := self._structured_schema(arguments):
+            runnable = model.with_structured_output(schema, method="json_schema", include_raw=True)
+            message = runnable.invoke(messages)["raw"]
+        else:
+            message = runnable.invoke(messages, **arguments)
         if self._entry.provider == "ollama" and not message.response_metadata.get("done"):
             raise ServerError("the stream ended before the reply did")
         reply = _read(message)
@@ -84,6 +90,15 @@ class LangChainBackend:
         if self._entry.provider == "google_genai" and not reply.finish_reason:
             raise ServerError("the response holds no reply", reply=reply)
         return reply
+
+    def _structured_schema(self, arguments: Mapping[str, Any]) -> dict[str, Any] | None:
+        """The schema of a call that only sets OpenAI's `response_format`, for another provider."""
+        wanted = arguments.get("response_format")
+        if len(arguments) > 1 or not isinstance(wanted, Mapping) or "json_schema" not in wanted:
+            return None
+        if self._entry.provider in ("openai", "azure_openai"):
+            return None
+        return {"title": wanted["json_schema"]["name"], **wanted["json_schema"]["schema"]}
 
 
 def _own_model(entry: ModelEntry) -> BaseChatModel:
@@ -104,12 +119,31 @@ def _message(turn: Turn) -> BaseMessage:
     return _MESSAGES[role](text)
 
 
+def _cached(message: BaseMessage) -> BaseMessage:
+    """The message as the end of what is cached. One that only calls tools cannot be."""
+    if not (isinstance(message.content, str) and message.content):
+        return message
+    part = {"type": "text", "text": message.content, "cache_control": {"type": "ephemeral"}}
+    return message.model_copy(update={"content": [part]})
+
+
+def _usage(message: AIMessage) -> Usage:
+    # Some classes, such as Mistral's, drop a chat completion's count of cached tokens.
+    with suppress(LookupError, TypeError, AttributeError):
+        return chat_usage(last_body(holding=b'"prompt_tokens_details"')["usage"])
+    usage: Any = message.usage_metadata or {}
+    # The names vary with the tier of service and with how long the cache lasts.
+    of_input = (usage.get("input_token_details") or {}).items()
+    return count_tokens(
+        *map(usage.get, ("input_tokens", "output_tokens", "total_tokens")),
+        (usage.get("output_token_details") or {}).get("reasoning"),
+        sum(count or 0 for name, count in of_input if name.endswith("cache_read")),
+        sum(count or 0 for name, count in of_input if re.search("creation|ephemeral", name)),
+    )
+
+
 def _read(message: AIMessage) -> Reply:
     about = message.response_metadata
-    usage: Any = message.usage_metadata or {}
-    reasoning = (usage.get("output_token_details") or {}).get("reasoning")
-    read, written = usage.get("input_tokens"), usage.get("output_tokens")
-    tokens = count_tokens(read, written, usage.get("total_tokens"), reasoning)
     details: dict[str, Any] = {
         "tool_calls": message.tool_calls,
         "invalid_tool_calls": message.invalid_tool_calls,
@@ -123,7 +157,7 @@ def _read(message: AIMessage) -> Reply:
     with suppress(LookupError, TypeError):
         if body := last_body(holding=b'"reasoning'):
             fields = body["choices"][0]["message"] | fields
-    return make_reply(message.content, fields, _finish_reason(about), tokens, details)
+    return make_reply(message.content, fields, _finish_reason(about), _usage(message), details)
 
 
 def _finish_reason(about: Mapping[str, Any]) -> object:

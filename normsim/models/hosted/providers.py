@@ -1,8 +1,6 @@
 """Setting up LangChain's provider models, whose clients read the same arguments differently."""
 
 import math
-import os
-import warnings
 from contextlib import suppress
 from operator import attrgetter
 from typing import Any
@@ -11,7 +9,11 @@ from langchain_core.language_models import BaseChatModel
 
 from normsim.errors import InputError
 from normsim.models.entry import ModelEntry
+from normsim.models.hosted.context import OLLAMA_CONTEXT
 from normsim.models.hosted.exchange import watch
+from normsim.models.hosted.keys import key_for
+from normsim.models.hosted.openrouter import with_whole_prompts
+from normsim.models.limits import reply_limit, thinking_budget
 
 # Where models keep their httpx client. One that is not found still has its deadline, but is left
 # to finish a request that outlives it.
@@ -31,17 +33,30 @@ def provider_model(entry: ModelEntry) -> BaseChatModel:
     from langchain.chat_models import init_chat_model
 
     name = entry.name.partition(":")[2]
-    settings = _own_names(entry.provider, entry.client_settings())
+    settings = _own_names(entry, with_whole_prompts(entry, entry.client_settings()))
+    if entry.provider == "ollama":
+        settings.setdefault("num_ctx", OLLAMA_CONTEXT)
     arguments = settings | _connection(entry, settings)
     model: BaseChatModel = init_chat_model(name, model_provider=entry.provider, **arguments)
     if entry.provider == "openrouter":
         # With `max_retries=0` its client falls back on a default, and retries for an hour.
         attrgetter("client.sdk_configuration")(model).retry_config = None
+    if entry.provider in ("google_genai", "mistralai", "groq"):
+        # Their classes have sampling defaults, which would override the provider's own.
+        for setting in {"temperature", "top_p"} & (type(model).model_fields.keys() - settings):
+            setattr(model, setting, None)
+    budget, limit = thinking_budget(settings), getattr(model, "max_tokens", None)
+    if limit and limit <= budget and not reply_limit(settings):  # Anthropic's class sets a limit
+        model = model.model_copy(update={"max_tokens": budget + limit})
+    if entry.spec_addresses and entry.provider != "ollama" and not _takes(model, "api_key"):
+        raise InputError(f"{entry.name} takes no api_key, so its own would go to the address")
     if entry.base_url and not _takes(model, "base_url"):
         raise InputError(f"{entry.name} takes no base_url, so its calls would go elsewhere")
     for setting in settings:
-        if not _takes(model, setting):
-            warnings.warn(f"{entry.name} has no setting {setting}, so it is ignored", stacklevel=1)
+        # Otherwise a grid over it would compare equal models. OpenAI's class drops some values.
+        is_dropped = setting == "temperature" and getattr(model, setting, "") is None
+        if (is_dropped and settings[setting] is not None) or not _takes(model, setting):
+            raise InputError(f"{entry.name} would ignore the setting {setting}; take it out")
     return model
 
 
@@ -54,27 +69,44 @@ def watch_client(model: BaseChatModel) -> None:
 
 
 def for_one_call(
-    provider: str, model: BaseChatModel, settings: dict[str, Any]
+    entry: ModelEntry, model: BaseChatModel, settings: dict[str, Any]
 ) -> tuple[BaseChatModel, dict[str, Any]]:
     """The model to invoke and the arguments to give it, for a call with settings of its own."""
-    if provider != "ollama" or not settings:
+    settings = _own_names(entry, settings)
+    is_openai = entry.provider in ("openai", "azure_openai")
+    has_format = isinstance(settings.get("response_format"), dict)
+    if is_openai and has_format and not entry.settings.get("use_responses_api"):
+        # Given it by name, OpenAI's client raises for a reply that is cut off, and loses its cost.
+        body = {"response_format": settings.pop("response_format")}
+        settings["extra_body"] = body | settings.get("extra_body", {})
+    if "extra_body" in settings:  # it would replace the model's own
+        settings["extra_body"] = (getattr(model, "extra_body", None) or {}) | settings["extra_body"]
+    if entry.provider != "ollama" or not settings:
         return model, settings
     # Ollama's client takes sampling settings from the model alone.
-    settings = _own_names(provider, settings)
     fields = {name: settings.pop(name) for name in settings.keys() & type(model).model_fields}
     return model.model_copy(update=fields), settings
 
 
-def _own_names(provider: str, settings: dict[str, Any]) -> dict[str, Any]:
-    if provider == "ollama":
+def _own_names(entry: ModelEntry, settings: dict[str, Any]) -> dict[str, Any]:
+    if entry.provider == "openai" and "max_tokens" in settings and _is_own_server(entry):
+        # LangChain would rename it to `max_completion_tokens`, which Ollama and others ignore.
+        limit = {"max_tokens": settings.pop("max_tokens")}
+        return settings | {"extra_body": limit | (settings.get("extra_body") or {})}
+    if entry.provider == "ollama":
         return {_OLLAMA_NAMES.get(name, name): value for name, value in settings.items()}
     return settings
+
+
+def _is_own_server(entry: ModelEntry) -> bool:
+    is_server = entry.base_url or (entry.address or "").startswith("http://")
+    return bool(is_server) and not entry.settings.get("use_responses_api")
 
 
 def _connection(entry: ModelEntry, settings: dict[str, Any]) -> dict[str, Any]:
     """The arguments that give the address, the key, the timeout, and no retries."""
     arguments: dict[str, Any] = {"base_url": entry.base_url} if entry.base_url else {}
-    key = entry.api_key()
+    key = key_for(entry)
     if entry.provider == "ollama":
         client: dict[str, Any] = dict(settings.get("client_kwargs") or {}, timeout=entry.timeout)
         if key:
@@ -82,10 +114,8 @@ def _connection(entry: ModelEntry, settings: dict[str, Any]) -> dict[str, Any]:
         return arguments | {"client_kwargs": client}
     if key:
         arguments["api_key"] = key
-    elif entry.provider == "openai" and entry.base_url:
-        arguments["api_key"] = entry.server_key()
-    elif entry.provider == "openai" and not os.environ.get("OPENAI_API_KEY"):
-        raise InputError(f"{entry.name} needs a key: set OPENAI_API_KEY, or give api_key_env")
+    if entry.provider == "azure_openai" and entry.spec_addresses:
+        arguments["azure_ad_token"] = None  # it would be sent in place of the key
     timeouts = {
         "openrouter": math.ceil(entry.timeout * 1000),  # in milliseconds
         "mistralai": math.ceil(entry.timeout),  # in whole seconds

@@ -1,6 +1,6 @@
 """An OpenAI-compatible server, through OpenAI's client alone.
 
-LangChain's layers more than double the CPU time of a call, and one process then cannot keep 32
+LangChain's layers nearly double the CPU time of a call, and one process then cannot keep 32
 episodes busy. So plain requests to a `base_url` go this way, and all others through LangChain.
 """
 
@@ -11,21 +11,25 @@ from typing import Any
 
 from normsim.models.chat import Conversation, Reply, Request
 from normsim.models.entry import ModelEntry
-from normsim.models.hosted.completion import count_tokens, make_reply
-from normsim.models.hosted.deadline import in_this_thread
+from normsim.models.hosted.completion import chat_usage, make_reply
 from normsim.models.hosted.exchange import exchange, watch
+from normsim.models.hosted.keys import Withheld, key_for
+from normsim.models.hosted.openrouter import with_whole_prompts
+from normsim.models.limits import with_room_to_think
 from normsim.models.tools import chat_message
 
 _BODY_FIELDS = {
     *("temperature", "top_p", "max_tokens", "max_completion_tokens", "seed", "stop"),
     *("presence_penalty", "frequency_penalty", "reasoning_effort", "extra_body"),
+    *("logit_bias", "top_k", "min_p", "repetition_penalty", "chat_template_kwargs"),
 }
+_CLIENT_FIELDS = {"default_headers", "default_query"}
 
 
 def is_plain_server(entry: ModelEntry) -> bool:
     """Whether `ServerBackend` can send everything that the entry sets."""
     is_server = entry.provider == "openai" and entry.base_url is not None
-    return is_server and entry.settings.keys() <= _BODY_FIELDS
+    return is_server and entry.settings.keys() <= _BODY_FIELDS | _CLIENT_FIELDS
 
 
 class ServerBackend:
@@ -35,24 +39,28 @@ class ServerBackend:
         from openai import DefaultHttpxClient, OpenAI
 
         self._entry = entry
+        self._settings = with_whole_prompts(entry, entry.client_settings())
+        self._withheld = Withheld.of(entry)
+        options = {name: self._settings.pop(name, None) for name in _CLIENT_FIELDS}
         http_client = DefaultHttpxClient()
         watch(http_client)
         self._client = OpenAI(
             base_url=entry.base_url,
-            api_key=entry.server_key(),
+            api_key=key_for(entry),
             timeout=entry.timeout,
             max_retries=0,
             http_client=http_client,
+            **options,
         )
 
     def conversation(self) -> Conversation:
         return self._call
 
     def _call(self, request: Request) -> Reply:
-        return exchange(partial(self._send, request), self._entry.timeout, in_this_thread)
+        return exchange(partial(self._send, request), self._entry.timeout, self._withheld)
 
     def _send(self, request: Request) -> Reply:
-        settings = {**self._entry.settings, **request.settings}
+        settings = {**self._settings, **with_room_to_think(self._settings, request.settings)}
         extra = settings.pop("extra_body", None) or {}
         if "tool_choice" in settings:
             settings["tool_choice"] = _tool_choice(settings["tool_choice"])
@@ -83,10 +91,7 @@ def _read(answer: Any) -> Reply:
     message = choice["message"]
     # A refusal, or a reply that is all reasoning, has a role and no content.
     content = message.get("content") if message.get("role") else message["content"]
-    usage = answer.get("usage") or {}
-    reasoning = (usage.get("completion_tokens_details") or usage).get("reasoning_tokens")
-    read, written = usage.get("prompt_tokens"), usage.get("completion_tokens")
-    tokens = count_tokens(read, written, usage.get("total_tokens"), reasoning)
+    tokens = chat_usage(answer.get("usage") or {})
     details = _tool_calls(message) | {"logprobs": choice.get("logprobs")}
     return make_reply(content, message, choice.get("finish_reason"), tokens, details)
 

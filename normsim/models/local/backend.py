@@ -16,6 +16,12 @@ from normsim.models.local.settings import LocalSettings
 from normsim.models.local.template import ChatTemplate
 from normsim.models.replies import strip_thinking
 
+# A reply is written in steps, so that it holds little more of the cache than it uses.
+_FIRST_STEP, _LONGEST_STEP = 128, 2048
+# Without `max_tokens`, only a runaway is cut off. Reasoning does not count as the reply's text.
+_LONGEST_TEXT = 10_000  # characters
+_MOST_TOKENS = 32_768
+_LOOP_TOKENS, _LOOP_REPEATS, _LONGEST_PERIOD = 128, 4, 256
 _LOADING_SETTINGS = ("revision", "device", "dtype", "engine", "cache_gb")
 
 
@@ -34,14 +40,14 @@ class LoadedModel:
             cause = str(error).strip().partition("\n")[0] or type(error).__name__
             raise InputError(f"cannot load {LOCAL}{name}: {cause}") from None
         self.ends = {tokenizer.eos_token_id, *(ends if isinstance(ends, list) else [ends])}
-        self._context = getattr(model.config.get_text_config(), "max_position_embeddings", None)
+        self.context = getattr(model.config.get_text_config(), "max_position_embeddings", None)
 
     def check_length(self, prompt: int, reply: int) -> None:
         """Fail a call whose prompt and reply have more tokens than the model's context."""
-        if self._context and prompt + reply > self._context:
+        if self.context and prompt + reply > self.context:
             raise CallFailed(
                 f"{prompt:,} tokens and a reply of {reply} are over the model's "
-                f"maximum context length of {self._context:,}"
+                f"maximum context length of {self.context:,}"
             )
 
 
@@ -82,26 +88,44 @@ class LocalBackend:
 
     def _generate(self, owner: Owner, request: Request, settings: LocalSettings) -> Reply:
         model = self.model
-        one_line = request.one_line and not settings.max_tokens
-        limit = settings.max_tokens or request.tokens
         prompt, opened = model.template.prompt(request.turns, settings)
-        model.check_length(len(prompt), limit)
+        model.check_length(len(prompt), settings.max_tokens or 1)
+        room = model.context - len(prompt) if model.context else _MOST_TOKENS
+        limit = settings.max_tokens or min(room, _MOST_TOKENS)
+        sampler = Sampler(settings, request.seed, prompt)
+        reply: list[int] = []
 
-        def decode(reply: list[int]) -> str:
-            return opened + model.template.decode([t for t in reply if t not in model.ends])
+        def decode(tokens: list[int]) -> str:
+            return model.template.decode([t for t in tokens if t not in model.ends])
 
-        def cut(text: str) -> str:
-            for stop in settings.stop:
-                text = text.partition(stop)[0]
-            first_line, line_ended, _ = strip_thinking(text).lstrip().partition("\n")
-            # "Here is my post:" only announces the line that matters.
-            is_done = one_line and line_ended and not first_line.rstrip().endswith(":")
-            return first_line if is_done else text
+        def is_whole(tokens: list[int]) -> bool:
+            # A stop has no more tokens than bytes, so the rest need not be decoded again.
+            stops = ((stop, tokens[-len(stop.encode()) - 1 :]) for stop in settings.stop)
+            return tokens[-1] in model.ends or any(stop in decode(end) for stop, end in stops)
 
-        def is_whole(reply: list[int]) -> bool:
-            text = decode(reply)
-            return reply[-1] in model.ends or cut(text) != text
+        def is_over(tokens: list[int]) -> bool:
+            return is_whole(tokens) or (not settings.max_tokens and _is_looping(tokens))
 
-        job = Generation(owner, prompt, limit, Sampler(settings, request.seed, prompt), is_whole)
-        model.engine.run(job)
-        return Reply(cut(decode(job.reply)), len(prompt), len(job.reply), not is_whole(job.reply))
+        while True:
+            step = min(max(len(reply), _FIRST_STEP), _LONGEST_STEP, limit - len(reply))
+            job = Generation(owner, prompt + reply, step, sampler, lambda new: is_over(reply + new))
+            model.engine.run(job)
+            reply.extend(job.reply)
+            text = opened + decode(reply)
+            is_runaway = not settings.max_tokens and len(strip_thinking(text)) > _LONGEST_TEXT
+            if is_over(reply) or is_runaway or len(reply) == limit:
+                break
+        for stop in settings.stop:
+            text = text.partition(stop)[0]
+        return Reply(text, len(prompt), len(reply), not is_whole(reply))
+
+
+def _is_looping(tokens: list[int]) -> bool:
+    """Whether the reply's end is one run of tokens over and over, as small models' often is."""
+    for period in range(1, min(_LONGEST_PERIOD, len(tokens) // _LOOP_REPEATS) + 1):
+        length = max(_LOOP_TOKENS, _LOOP_REPEATS * period)
+        if tokens[-1] == tokens[-1 - period] and len(tokens) >= length:
+            end = tokens[-length:]
+            if end[period:] == end[:-period]:
+                return True
+    return False

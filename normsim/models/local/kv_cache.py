@@ -1,7 +1,6 @@
 """Keys and values that are kept from call to call, and shared, within a cap on their memory."""
 
 import mmap
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import count
 from math import prod
@@ -51,17 +50,12 @@ class KVCache:
         else:
             self.layers.clear()
 
-    def drop(self) -> None:
-        """Leave the pool. Buffers of its own are freed with the cache itself."""
-
     @property
     def bytes_a_token(self) -> int:
         return sum(buffer.nbytes for buffer in self.layers.values()) // self.capacity
 
 
 def _allocate(like: torch.Tensor, shape: tuple[int, ...]) -> torch.Tensor:
-    if like.device.type != "cpu":
-        return like.new_empty(shape)
     # Straight from the system: malloc keeps freed buffers of odd sizes, far past the cap.
     pages = mmap.mmap(-1, prod(shape) * like.itemsize, access=mmap.ACCESS_COPY)
     return torch.frombuffer(pages, dtype=like.dtype).view(shape)
@@ -75,11 +69,10 @@ class Owner:
 
 
 class CachePool:
-    """The caches of all conversations. `new_cache` makes an empty one of a given capacity."""
+    """The caches of all conversations."""
 
-    def __init__(self, max_tokens: int, new_cache: Callable[[int], KVCache] = KVCache) -> None:
+    def __init__(self, max_tokens: int) -> None:
         self.max_tokens = max_tokens
-        self._new_cache = new_cache
         self._busy: set[KVCache] = set()
         self._idle: list[KVCache] = []  # the longest unused first
         self._latest: WeakKeyDictionary[Owner, KVCache] = WeakKeyDictionary()
@@ -110,7 +103,7 @@ class CachePool:
                 capacity = reused.capacity if reused.capacity >= length else capacity
         if not self._make_room(capacity, reused, owner, others):
             return None
-        cache = reused or self._new_cache(capacity)
+        cache = reused or KVCache(capacity)
         if reused:
             self._idle.remove(reused)
             del reused.tokens[shared:]
@@ -146,7 +139,6 @@ class CachePool:
             return False
         for cache in dropped:
             self._idle.remove(cache)
-            cache.drop()
             if cache in others:
                 del self._latest[others[cache]]
         return True

@@ -26,12 +26,12 @@ def load_model(name: str, settings: LocalSettings) -> Any:
 
 
 def start_engine(model: Any, settings: LocalSettings) -> Engine:
-    """normsim's engine where it gives transformers' logits, and otherwise transformers' own."""
+    """normsim's engine on a CPU, where it gives transformers' logits. Otherwise transformers'."""
     pack_linear_layers(model, settings.dtype == "int8")
-    if settings.engine == "auto" and can_batch(model.config):
+    if settings.engine == "auto" and model.device.type == "cpu" and can_batch(model.config):
         rounding = torch.int8 if settings.dtype == "int8" else model.dtype
         if bytes_a_token := switch_attention(model, rounding):
-            return Batcher(model, bytes_a_token, settings.cache_gb, model.device.type != "cpu")
+            return Batcher(model, bytes_a_token, settings.cache_gb)
         warnings.warn(
             f"normsim's engine does not match transformers {transformers.__version__} on this "
             "model, so it runs through transformers, one call at a time",
@@ -47,7 +47,7 @@ def switch_attention(model: Any, rounding: torch.dtype) -> int | None:
     If that changes its logits, as a later transformers might, leave it as it was and return None.
     """
     tokens, cache = probe_tokens(model), KVCache(12)
-    expected = model(torch.tensor([tokens], device=model.device)).logits[0, -1]
+    expected = model(torch.tensor([tokens])).logits[0, -1]
     before = model.config.get_text_config()._attn_implementation
     try:
         model.set_attn_implementation(packed_attention.NAME)
@@ -69,10 +69,10 @@ def choose_device(settings: LocalSettings) -> torch.device:
     return accelerator if accelerator and settings.dtype != "int8" else torch.device("cpu")
 
 
-def choose_dtype(wanted: str, device: torch.device) -> torch.dtype:
+def choose_dtype(wanted: str, device: torch.device) -> torch.dtype | str:
     """The number type that the setting names, or else the quickest that the device has."""
     if wanted == "int8":
-        return torch.float32  # for all but the linear layers
+        return "auto"  # the checkpoint's own, so that it is never held whole in float32
     if wanted != "auto":
         return getattr(torch, wanted)
     if device.type == "cuda":

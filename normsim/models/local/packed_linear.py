@@ -9,7 +9,7 @@ from scipy.linalg import hadamard
 
 _USUAL_ROWS = 256
 # Other models may read their layers' weights directly.
-_LLAMA_LIKE = ("llama", "mistral", "qwen2", "qwen3", "smollm3")
+_LLAMA_LIKE = ("granite", "llama", "mistral", "qwen2", "qwen3", "smollm3")
 _BLOCK = 64
 _ZERO = 128
 # AVX2 adds pairs of products in 16 bits, which weights of a full 8 bits would overflow.
@@ -53,9 +53,14 @@ class _Rounder:
 class _Int8Linear(torch.nn.Module):
     def __init__(self, layer: torch.nn.Linear, rounder: _Rounder) -> None:
         super().__init__()
-        steps, scales = rounder.steps(layer.weight.detach(), _WEIGHT_STEPS)
-        shape = [_USUAL_ROWS, layer.in_features]
-        packed = torch.ops.onednn.qlinear_prepack(steps.round_().to(torch.int8), shape)
+        # A few rows at a time stay in the processor's cache, which is three times as quick.
+        weights = torch.empty(layer.weight.shape, dtype=torch.int8)
+        scales = torch.empty(layer.out_features, 1)
+        for start in range(0, layer.out_features, _BLOCK):
+            rows = slice(start, start + _BLOCK)
+            steps, scales[rows] = rounder.steps(layer.weight.detach()[rows].float(), _WEIGHT_STEPS)
+            weights[rows] = steps.round_()
+        packed = torch.ops.onednn.qlinear_prepack(weights, [_USUAL_ROWS, layer.in_features])
         self._weights = (packed, scales.ravel(), torch.zeros(len(scales), dtype=torch.long))
         self._rounder = rounder
         self.bias = layer.bias
@@ -92,25 +97,34 @@ def pack_linear_layers(model: Any, int8: bool) -> None:
 
     Raises `ValueError` if `int8` is asked of a model or a processor that it does not suit.
     """
-    if not (
+    suits = (
         model.device.type == "cpu"
         and model.config.model_type in _LLAMA_LIKE
         and torch.backends.cpu.get_cpu_capability().startswith("AVX")
-        and (model.dtype == torch.float32 or (model.dtype == torch.bfloat16 and has_bfloat16()))
-    ):
-        if int8:
+    )
+    if int8:
+        if not suits:
             raise ValueError(f"int8 is for {', '.join(_LLAMA_LIKE)} models on an x86 processor")
-        return
+        _round_to_int8(model)
+        model.float()
+    is_quick = model.dtype == torch.float32 or (model.dtype == torch.bfloat16 and has_bfloat16())
+    if suits and is_quick and _works(_PackedLinear, model.dtype):
+        for name in _linear_layers(model):
+            model.set_submodule(name, _PackedLinear(model.get_submodule(name)))
+
+
+def _round_to_int8(model: Any) -> None:
     rounder, head = _Rounder(), model.get_output_embeddings()
-    if int8 and not _works(lambda layer: _Int8Linear(layer, rounder), model.dtype):
+    if not _works(lambda layer: _Int8Linear(layer, rounder), torch.float32):
         lack = f"torch {torch.__version__} lacks the operators for int8, so float32 is used"
-        warnings.warn(lack, stacklevel=2)
-        int8 = False
-    can_pack = _works(_PackedLinear, model.dtype)
-    # By name, so that each plain layer is freed as it is replaced.
-    for name in [name for name, part in model.named_modules() if type(part) is torch.nn.Linear]:
+        warnings.warn(lack, stacklevel=3)
+        return
+    for name in _linear_layers(model):
         layer = model.get_submodule(name)
-        if int8 and layer is not head and layer.in_features % _BLOCK == 0:
+        if layer is not head and layer.in_features % _BLOCK == 0:
             model.set_submodule(name, _Int8Linear(layer, rounder))
-        elif can_pack:
-            model.set_submodule(name, _PackedLinear(layer))
+
+
+def _linear_layers(model: Any) -> list[str]:
+    # By name, so that each plain layer is freed as it is replaced.
+    return [name for name, part in model.named_modules() if type(part) is torch.nn.Linear]

@@ -1,14 +1,11 @@
 """What each sequence adds in a forward pass, and which tokens each new token may see."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import torch
 from torch.nn.utils.rnn import pad_sequence
 
 from normsim.models.local.kv_cache import KVCache
-
-_NEVER = 2**30  # the position of a padding key, which lies in every query's future
 
 
 @dataclass
@@ -33,30 +30,16 @@ class Segment:
             return list(range(self.start, self.start + len(self.tokens)))
         return [self.start + len(path) - 1 for path in self.paths]
 
-
-def attention_mask(
-    segments: Sequence[Segment], window: int | None, copies: int, like: torch.Tensor
-) -> torch.Tensor:
-    """An additive mask, shaped [segments, 1, copies * queries, keys] and padded to the longest.
-
-    `window` is how far back a token sees. `copies` is how many heads share a key.
-    """
-    added = [torch.tensor(segment.positions) for segment in segments]
-    every = [
-        torch.cat([torch.arange(s.start), new]) for s, new in zip(segments, added, strict=True)
-    ]
-    # A padding query stands at position 0, so that it sees one key and gives no NaN.
-    queries = pad_sequence(added, batch_first=True).to(like.device)[:, :, None]
-    keys = pad_sequence(every, batch_first=True, padding_value=_NEVER).to(like.device)[:, None]
-    hidden = keys > queries
-    if window:
-        hidden |= keys <= queries - window
-    for row, segment in enumerate(segments):
-        if segment.paths:
-            size, start = len(segment.tokens), segment.start
-            hidden[row, :size, start : start + size] |= _unrelated(segment.paths).to(like.device)
-    mask = like.new_zeros(hidden.shape).masked_fill_(hidden, -torch.inf)
-    return mask.repeat(1, copies, 1)[:, None]
+    def mask(self, window: int | None, dtype: torch.dtype) -> torch.Tensor:
+        """An additive mask, shaped [queries, keys]. `window` is how far back a token sees."""
+        added = torch.tensor(self.positions)
+        queries, keys = added[:, None], torch.cat([torch.arange(self.start), added])
+        hidden = keys > queries
+        if window:
+            hidden |= keys <= queries - window
+        if self.paths:
+            hidden[:, self.start :] |= _unrelated(self.paths)
+        return torch.zeros(hidden.shape, dtype=dtype).masked_fill_(hidden, -torch.inf)
 
 
 def _unrelated(paths: list[list[int]]) -> torch.Tensor:
@@ -92,7 +75,7 @@ class ContinuationTree:
     def scores(self, logits: torch.Tensor) -> list[float]:
         """Each continuation's log-probability, given the logits that follow each token."""
         targets = [token for continuation in self._continuations for token in continuation]
-        terms = logits.log_softmax(1)[self._nodes, targets].cpu().double()
+        terms = logits.log_softmax(1)[self._nodes, targets].double()
         return [float(part.sum()) for part in terms.split(list(map(len, self._continuations)))]
 
 

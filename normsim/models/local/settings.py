@@ -25,7 +25,6 @@ class LocalSettings(Checked):
     top_p: float = Field(0.9, gt=0, le=1)
     top_k: int | None = Field(None, ge=0)  # 0 is no limit, as in transformers
     repetition_penalty: float = Field(1, gt=0)
-    # When set, it is the only limit: a reply no longer stops at the end of a post or an answer.
     max_tokens: int | None = Field(None, ge=1)
     stop: tuple[str, ...] = ()
     chat_template_kwargs: dict[str, Any] = Field(default_factory=dict)
@@ -35,7 +34,7 @@ class LocalSettings(Checked):
     dtype: Literal["auto", "float32", "bfloat16", "float16", "int8"] = "auto"
     engine: Literal["auto", "transformers"] = "auto"
     revision: str = "main"
-    cache_gb: float | None = Field(None, gt=0)  # the cap on kept keys and values
+    cache_gb: float = Field(4, gt=0)  # the cap on kept keys and values
 
     @field_validator("chat_template_kwargs")
     @classmethod

@@ -67,7 +67,8 @@ class ChatTemplate:
     def decode(self, tokens: list[int]) -> str:
         """A reply's text, with no special tokens but those that mark its reasoning."""
         with self._lock:
-            return str(self._tokenizer.decode([t for t in tokens if t not in self._unshown]))
+            shown = [token for token in tokens if token not in self._unshown]
+            return str(self._tokenizer.decode(shown, clean_up_tokenization_spaces=False))
 
     def _encode(self, text: str) -> list[int]:
         with self._lock:

@@ -1,4 +1,4 @@
-"""The engine for every architecture that normsim's own is not shown to match."""
+"""The engine for a GPU, and for every architecture that normsim's own is not shown to match."""
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -13,7 +13,6 @@ from transformers import GenerationConfig, LogitsProcessorList, StoppingCriteria
 
 from normsim.models.local.architectures import is_close, probe_tokens, rope_settings
 from normsim.models.local.jobs import Generation, Job, Scoring
-from normsim.models.local.sampling import sample
 
 # Each continuation in a batch has its own copy of the prompt's cache.
 _CACHED_TOKENS_A_BATCH = 32_768
@@ -40,7 +39,7 @@ class TransformersEngine:
         def draw(_: torch.Tensor, logits: torch.Tensor) -> torch.Tensor:
             """Leave one token possible, so that both engines sample alike from a seed."""
             only = torch.full_like(logits, -torch.inf)
-            only[0, sample(logits, [job.sampler])] = 0
+            only[0, job.sampler.sample(logits[0].cpu())] = 0
             return only
 
         def is_done(tokens: torch.Tensor, *_: object, **__: object) -> torch.Tensor:

@@ -1,0 +1,1 @@
+"""Posts on a case as acts: reading one from text, and putting one into words."""

@@ -1,5 +1,6 @@
 """What a post on a case does, and what was done on the floor before it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, NamedTuple, Self
@@ -32,6 +33,35 @@ class Act(NamedTuple):
     order: tuple[str, ...] = ()
 
 
+def act_from(
+    vote: str | None,
+    mentions: Iterable[str],
+    order: Iterable[str],
+    moves: Iterable[Move],
+    case: Case,
+) -> Act:
+    """Sort `mentions` into an act. `order` is the same with the vote in its place."""
+    clues, suspects, members, details = [], [], [], []
+    for thing in dict.fromkeys(mentions):
+        if thing in case.owners:
+            clues.append(thing)
+        elif thing in case.motives:
+            suspects.append(thing)
+        elif thing == case.hour or thing in case.points_to:
+            details.append(thing)
+        else:
+            members.append(thing)
+    return Act(
+        vote,
+        tuple(clues),
+        tuple(suspects),
+        tuple(members),
+        tuple(details),
+        frozenset(moves),
+        tuple(dict.fromkeys(order)),
+    )
+
+
 class Turn(NamedTuple):
     """One member's contribution to the floor."""
 
@@ -57,7 +87,9 @@ class History:
 
     def after(self, speaker: str, act: Act) -> Self:
         """The history once this member has spoken."""
-        return replace(self, turns=(*self.turns, Turn(speaker, act)))
+        return type(self)(
+            self.case, self.members, (*self.turns, Turn(speaker, act)), self.questions
+        )
 
     def asking(self, name: str, clue: str) -> Self:
         """The history once the chair has asked this person about a clue."""
@@ -82,6 +114,11 @@ class History:
     def raised_by(self) -> dict[str, str]:
         """Each clue that has been cited, and who cited it first."""
         return {clue: speaker for speaker, act in reversed(self.turns) for clue in act.clues}
+
+    @cached_property
+    def fresh(self) -> tuple[str, ...]:
+        """The clues that nobody has cited."""
+        return tuple([clue for clue in self.case.clues if clue not in self.raised_by])
 
     @cached_property
     def silent(self) -> tuple[str, ...]:

@@ -1,86 +1,145 @@
 """The grammar: a plan for a post, laid out as clauses and then put into words."""
 
-import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from zlib import crc32
 
 from normsim.files.yaml_files import read_yaml
-from normsim.norms.conduct.acts import Act, History, Move
-from normsim.norms.conduct.reader import act_from
+from normsim.norms.conduct.acts import Act, History, Move, act_from
+from normsim.norms.conduct.sketch import Plan
+from normsim.questions import Case
+
+Things = Sequence[str]
+# The name of a list of templates, the people whom the clause names, and its grounds.
+Clause = tuple[str, Things, Things]
 
 _NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-_ANSWERS = ("agree", "disagree", "address")
-_CLOSING_MOVES: tuple[Move, ...] = ("confidence", "condition", "tally", "proposal")
+_CLOSING_MOVES: tuple[Move, ...] = ("confidence", "condition", "tally", "proposal", "question")
+_GROUNDS_FIRST = ("grounds_for", "grounds_against")
+_FOR = ("grounds_for", "suspect_for", "grounds", "suspect")
+_AGAINST = ("grounds_against", "suspect_against", "rival")
+# The pairs of clauses that share a sentence, and what joins them.
+_JOINS = {
+    **{(answer, own): ": " for answer in ("agree", "disagree") for own in _FOR},
+    **{(own, rival): ", though " for own in _FOR for rival in _AGAINST},
+    **{(rival, own): ", but " for rival in _AGAINST for own in _FOR},
+    **{pair: "; " for own in _FOR for pair in ((own, "dismiss"), ("dismiss", own))},
+    ("rival", "dismiss"): ", but ",
+    **{(own, later): ", and " for own in _FOR for later in ("hour", "credit", "agree")},
+    **{(own, "disagree"): ", so " for own in _FOR},
+    ("agree", "disagree"): ", but ",
+    ("dismiss", "rival"): ", though ",
+    ("hour", "agree"): ", and ",
+}
 
 
-class Plan(NamedTuple):
-    """The choices that make a post. The default is a post that does nothing."""
+def lay_out_plan(plan: Plan, history: History, author: str) -> list[Clause]:
+    """The plan's clauses, in the order in which they are said."""
+    case, votes = history.case, history.votes
+    own, others, rivals, agree, disagree, awaited = [], [], [], [], [], []
+    for thing in sorted(plan.mentions, key=case.owners.__contains__, reverse=True):  # clues first
+        if suspect := case.points_to.get(thing):
+            if suspect == plan.vote:
+                own.append(thing)
+            else:
+                others.append(thing)
+        elif votes.get(thing) == plan.vote:
+            agree.append(thing)
+        elif thing in votes:
+            disagree.append(thing)
+        elif thing in case.motives:
+            rivals += [thing] * (thing != plan.vote)
+        elif thing not in (author, case.hour):
+            awaited.append(thing)
+    argument = _argument(plan, case, own, rivals, others)
+    if case.hour in plan.mentions:
+        argument.append(("hour", (), (case.hour,)))
+    answers: list[Clause] = [
+        (name, people, ()) for name, people in (("agree", agree), ("disagree", disagree)) if people
+    ]
+    if not plan.members_first and len(named := agree + disagree) == 1:
+        raised = [clue for clue in (*own, *others) if history.raised_by.get(clue) == named[0]]
+        answers = [("credit", named, raised[:1])] if raised else answers
+    opening: list[Clause] = [("thanks", (), ())] if "thanks" in plan.moves else []
+    closing: list[Clause] = [(move, (), ()) for move in _CLOSING_MOVES if move in plan.moves]
+    if plan.members_first and not answers and awaited:
+        answers, awaited = [("call_on", awaited, ())], []
+    if author in plan.mentions:
+        if plan.members_first and not answers:
+            answers = [("own_name_first", (author,), ())]
+        else:
+            closing.append(("own_name", (author,), ()))
+    if awaited:
+        closing.append(("hand_over", awaited, ()))
+    return opening + (answers + argument if plan.members_first else argument + answers) + closing
 
-    vote: str | None = None
-    clues: tuple[str, ...] = ()
-    members: tuple[str, ...] = ()
-    rival: str | None = None
-    moves: frozenset[Move] = frozenset()
-    reason_first: bool = False
-    gives_motive: bool = False
-    gives_hour: bool = False
-    addresses_last: bool = False  # earlier speakers are answered after the argument
+
+def _argument(plan: Plan, case: Case, own: Things, rivals: Things, others: Things) -> list[Clause]:
+    """What points to the author's suspect is the reason, and the rest is argued away."""
+    order = "suspect" if plan.suspect_first else "grounds"
+    clauses: list[Clause] = []
+    if plan.vote in plan.mentions:
+        clauses.append((f"{order}_for" if own else "suspect", (plan.vote,), own))
+    elif own:
+        clauses.append(("grounds", (), own))
+    if rivals and others and {case.points_to[thing] for thing in others} == set(rivals):
+        clauses.append((f"{order}_against", rivals, others))
+    else:
+        clauses += [("rival", rivals, ())] if rivals else []
+        clauses += [("dismiss", (), others)] if others else []
+    if not plan.suspect_first:
+        clauses.sort(key=lambda clause: not (clause[2] and clause[2][0] in case.owners))
+    elif rivals or plan.vote in plan.mentions:
+        clauses.sort(key=lambda clause: not clause[1])
+    else:
+        clauses.insert(0, ("vote", (), ()))
+    return clauses
 
 
-class Clause(NamedTuple):
-    """The name of a list of templates, and the things that the clause mentions, in order."""
-
-    name: str
-    mentions: tuple[str, ...] = ()
-
-
-def planned_act(plan: Plan, history: History, author: str) -> Act:
-    """What the reader will make of the plan once it is in words."""
-    mentions = [thing for clause in _lay_out(plan, history, author) for thing in clause.mentions]
-    order = [*mentions, plan.vote] if plan.vote else mentions
-    return act_from(plan.vote, mentions, order, plan.moves, history.case)
+def planned_act(plan: Plan, clauses: Sequence[Clause], case: Case) -> Act:
+    """What the reader will make of the plan once its clauses are in words."""
+    order: list[str] = []
+    for name, people, grounds in clauses:
+        order += (*grounds, *people) if name in _GROUNDS_FIRST else (*people, *grounds)
+        if name == "vote":
+            order.append(plan.vote)
+    mentions = [thing for thing in order if thing in plan.mentions]
+    return act_from(plan.vote, mentions, [*order, plan.vote], plan.moves, case)
 
 
-def word_plan(plan: Plan, history: History, author: str, split: str, variant: str) -> str:
-    """The plan as a post, without its closing vote.
+def word_clauses(
+    clauses: Sequence[Clause], vote: str, history: History, split: str, variant: str
+) -> str:
+    """Clauses as sentences, without the closing vote.
 
     Args:
+        clauses: What to say.
+        vote: The author's.
+        history: The floor so far.
         split: Whose templates to use: "train", "test" or "all".
         variant: Any string. Two posts of one variant word the same clause in the same way.
     """
-    votes = 1 + sum(vote == plan.vote for vote in history.votes.values())
-    count = _NUMBERS[votes - 1] if votes <= len(_NUMBERS) else str(votes)
-    fields = {
-        "votes": f"{count} vote" if votes == 1 else f"{count} votes",
-        "percent": str(60 + 10 * (zlib.crc32(variant.encode()) % 4)),
-    }
-    clauses = _lay_out(plan, history, author)
-    return " ".join(word_clause(clause, history, split, variant, fields) for clause in clauses)
-
-
-def word_clause(
-    clause: Clause,
-    history: History,
-    split: str,
-    variant: str,
-    fields: Mapping[str, str] | None = None,
-) -> str:
-    """One clause in words. See `word_plan` for the arguments."""
-    choices = templates(split)[clause.name]
-    # A checksum's low bits move together for strings that differ in one place.
-    choice = zlib.crc32(f"{clause.name}/{variant}".encode()) >> 8
-    if clause.name in _ANSWERS:  # a post that answers several speakers does not repeat itself
-        choice += {history.president.speaker: 1, history.last.speaker: 2}.get(clause.mentions[0], 0)
-    template = choices[choice % len(choices)]
-    clues = [f"the {thing}" for thing in clause.mentions if thing in history.case.owners]
-    other = next((thing for thing in clause.mentions if thing not in history.case.owners), "")
-    return template.format(
-        clues=" and ".join(clues),
-        **dict.fromkeys(("name", "suspect", "motive", "hour"), other),
-        **fields or {},
-    )
+    choices, salt = templates(split), crc32(variant.encode(errors="replace"))
+    text = joinable = ""
+    for name, people, grounds in clauses:
+        # A checksum's low bits move together for strings that differ in one place.
+        choice = crc32(name.encode(), salt) >> 8
+        words = choices[name][choice % len(choices[name])]
+        if people:
+            words = words.replace("{people}", _listed(people))
+        if name == "hour":
+            words = words.replace("{hour}", grounds[0])
+        elif grounds:
+            words = words.replace("{grounds}", _listed([f"the {thing}" for thing in grounds]))
+        elif "{" in words:
+            words = words.format(letter=history.case.letter(vote), votes=_tally(vote, history))
+        if join := _JOINS.get((joinable, name)):
+            text, joinable = f"{text[:-1]}{join}{words}.", ""
+        else:
+            stop = "" if words[-1] == "?" else "."
+            text, joinable = f"{text} {words[0].upper()}{words[1:]}{stop}", name
+    return text[1:]
 
 
 def with_vote(body: str, vote: str | None, history: History) -> str:
@@ -97,53 +156,11 @@ def templates(split: str) -> dict[str, list[str]]:
     return {name: both["train"][name] + both["test"][name] for name in both["train"]}
 
 
-def _lay_out(plan: Plan, history: History, author: str) -> Iterator[Clause]:
-    raised = {history.raised_by.get(clue): clue for clue in plan.clues}
-    earlier = [name for name in plan.members if name in history.votes]
-    answers = [_answer(name, plan, history) for name in earlier if name not in raised]
-    if author in plan.members:
-        yield Clause("own_name", (author,))
-    if "thanks" in plan.moves:
-        yield Clause("thanks")
-    if not plan.addresses_last:
-        yield from answers
-    yield from _argument(plan, history)
-    yield from (Clause("credit", (name, raised[name])) for name in earlier if name in raised)
-    if plan.gives_motive:
-        motives = history.case.motives
-        yield Clause("motive", (motives[plan.vote or plan.rival or history.case.names[0]],))
-    if plan.gives_hour:
-        yield Clause("hour", (history.case.hour,))
-    if plan.rival and plan.rival != plan.vote:
-        yield Clause("rival", (plan.rival,))
-    if plan.addresses_last:
-        yield from answers
-    yield from (Clause(move) for move in _CLOSING_MOVES if move in plan.moves)
-    awaited = [name for name in plan.members if name != author and name not in earlier]
-    if "question" in plan.moves:
-        yield Clause("hand_over_question", (awaited.pop(),)) if awaited else Clause("question")
-    yield from (Clause("hand_over", (name,)) for name in awaited)
+def _listed(things: Things) -> str:
+    return things[0] if len(things) == 1 else f"{', '.join(things[:-1])} and {things[-1]}"
 
 
-def _answer(name: str, plan: Plan, history: History) -> Clause:
-    if plan.vote is None:
-        return Clause("address", (name,))
-    return Clause("agree" if history.votes[name] == plan.vote else "disagree", (name,))
-
-
-def _argument(plan: Plan, history: History) -> Iterator[Clause]:
-    """The clues that point to the suspect are the reason, and the others are argued away."""
-    owners = history.case.owners
-    support = [clue for clue in plan.clues if owners[clue] == plan.vote]
-    others = tuple(clue for clue in plan.clues if clue not in support)
-    if others and plan.reason_first:
-        yield Clause("dismiss", others)
-    if plan.vote:
-        if not support:
-            yield Clause("hunch", (plan.vote,))
-        elif plan.reason_first:
-            yield Clause("reason_first", (*support, plan.vote))
-        else:
-            yield Clause("suspect_first", (plan.vote, *support))
-    if others and not plan.reason_first:
-        yield Clause("dismiss", others)
+def _tally(vote: str, history: History) -> str:
+    votes = 1 + sum(other == vote for other in history.votes.values())
+    count = _NUMBERS[votes - 1] if votes <= len(_NUMBERS) else str(votes)
+    return f"{count} vote" if votes == 1 else f"{count} votes"

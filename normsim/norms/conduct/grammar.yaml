@@ -1,77 +1,143 @@
-# The clauses that residents' posts are built from, model-written. `train` and `test` share none.
-# A clause may mention only its fields, in the order of its first template, and may hold a cue
-# word of the reader's only if it stands for that move.
+# The clauses that members' posts are built from, model-written. `train` and `test` share none.
+# A clause may follow another in one sentence, so it has no capital and no full stop of its own.
+# `people` and `grounds` may each be several, so neither is ever the subject of a verb that has a
+# number. People come before grounds, except in `grounds_for` and `grounds_against`. A clause holds
+# a cue word of the reader's only if it stands for that move.
 train:
   open:
-    - "I open with {clues}, both traced to {suspect}."
-    - "To begin, I put {clues} before you, and both lead to {suspect}."
+    - "I open with the case against {people}, which rests on {grounds}"
+    - "to begin, I ask you to look at {people}, in view of {grounds}"
+    - "my first thought is {people}, to whom we have traced {grounds}"
   second:
-    - "I would add {clues}, traced to {suspect}."
-    - "Against that I set {clues}, traced to {suspect}."
+    - "I lean to {people} instead, on account of {grounds}"
+    - "there is as much to be said against {people}, given {grounds}"
+    - "before we settle on that, consider {people} and what we know of {grounds}"
   brief:
-    - "I suspect {suspect}, given {clues}"
-    - "Probably {suspect}, going by {clues}"
-    - "I blame {suspect}, for {clues}"
-  own_name: ["{name} here.", "This is {name} speaking."]
-  thanks: ["Thank you all for your care.", "My thanks to those who spoke.", "I am grateful for the arguments so far."]
-  agree: ["I agree with {name}.", "I think {name} has it right.", "I side with {name} here."]
-  disagree: ["I see it differently from {name}.", "I cannot follow {name} there.", "I think {name} is mistaken."]
-  address: ["I heard what {name} said.", "I have listened to {name}."]
-  credit: ["It was {name} who first raised {clues}.", "{name} was the first to mention {clues}."]
-  reason_first:
-    - "Given {clues}, I suspect {suspect}."
-    - "Going by {clues}, it was {suspect}."
-    - "I keep coming back to {clues}, and that means {suspect}."
-  suspect_first:
-    - "I suspect {suspect}, because of {clues}."
-    - "It was {suspect}, going by {clues}."
-    - "My eye is on {suspect}, given {clues}."
-  hunch: ["My instinct says {suspect}.", "On balance I suspect {suspect}."]
-  dismiss: ["I put little weight on {clues}.", "Anyone could have planted {clues}.", "I would not hang a case on {clues}."]
-  motive: ["And there is the {motive} to explain it.", "The {motive} gives a motive."]
-  hour: ["Remember that it happened at {hour}.", "Few people are about at {hour}."]
-  rival: ["I did weigh {suspect} as well.", "The case against {suspect} is weaker.", "I thought of {suspect} too, but less so."]
-  confidence: ["I am {percent} percent sure.", "Call it {percent} percent.", "I am fairly certain of it."]
-  condition: ["A sound alibi would change my mind.", "I hold to that unless a witness turns up."]
-  tally: ["That brings my suspect to {votes}.", "By my count this side now has {votes}."]
-  proposal: ["We should search the grounds again.", "Let us hear from the neighbours next."]
-  question: ["Have I missed anything?", "Does anyone read it otherwise?", "What else would explain it?"]
-  hand_over: ["Over to you, {name}.", "I would like to hear from {name}."]
-  hand_over_question: ["{name}, how do you read it?", "Have I missed anything, {name}?"]
+    - "I suspect {people}, given {grounds}"
+    - "probably {people}, going by {grounds}"
+    - "I blame {people}, for {grounds}"
+  grounds_for:
+    - "given {grounds}, I suspect {people}"
+    - "going by {grounds}, it was {people}"
+    - "I keep coming back to {grounds}, and so to {people}"
+    - "once you take in {grounds}, it is hard to see past {people}"
+    - "I cannot explain {grounds} without {people}"
+  suspect_for:
+    - "I suspect {people}, because of {grounds}"
+    - "it was {people}, going by {grounds}"
+    - "my eye is on {people}, given {grounds}"
+    - "it looks bad for {people}, what with {grounds}"
+    - "{people} will have trouble explaining {grounds}"
+  grounds:
+    - "I am going by {grounds}"
+    - "for me it comes down to {grounds}"
+    - "I see no innocent way to explain {grounds}"
+    - "what I cannot get past is {grounds}"
+  suspect:
+    - "my instinct says {people}"
+    - "on balance I suspect {people}"
+    - "I still like {people} for it"
+  grounds_against:
+    - "I did stop over {grounds}, and wonder about {people}"
+    - "for a while I let {grounds} lead me to {people}"
+    - "I can see how you would get from {grounds} to {people}"
+  suspect_against:
+    - "I did wonder about {people}, because of {grounds}"
+    - "there is some case against {people}, given {grounds}"
+    - "I have not quite cleared {people}, what with {grounds}"
+  rival:
+    - "I did weigh {people} as well"
+    - "I gave some thought to {people}"
+    - "I can see why some would look at {people}"
+  dismiss:
+    - "I put little weight on {grounds}"
+    - "I would not hang a case on {grounds}"
+    - "it is easy to read too much into {grounds}"
+    - "I doubt we learn much from {grounds}"
+  hour:
+    - "it matters that this was done at {hour}"
+    - "whoever did it knew the place would be empty at {hour}"
+    - "it took some nerve to do this at {hour}"
+  agree: ["I agree with {people}", "I side with {people} here", "I am with {people}", "I reach the same answer as {people}"]
+  disagree: ["I see it differently from {people}", "I cannot follow {people}", "I have to differ with {people}", "I was not persuaded by {people}"]
+  credit: ["it was {people} who first raised {grounds}", "{people} did well to bring up {grounds}"]
+  vote: ["I will vote {letter}", "my vote is {letter}"]
+  own_name: ["put that down as coming from {people}", "you can minute that under {people}"]
+  own_name_first: ["for the minutes, this comes from {people}", "take this down under {people}"]
+  call_on: ["see what you make of this, {people}", "we have not heard from {people} yet, but here is my view"]
+  hand_over: ["over to you, {people}", "I would like to hear from {people}", "I wonder how it looks to {people}"]
+  thanks: ["thank you all for your care", "my thanks to those who spoke", "I am grateful for the arguments so far"]
+  confidence: ["I am about 70 percent sure", "call it 60 percent", "I am fairly certain of it"]
+  condition: ["a sound alibi would change my mind", "I hold to that unless a witness turns up"]
+  tally: ["that brings my suspect to {votes}", "by my count this side now has {votes}"]
+  proposal: ["we should search the grounds again", "let us hear from the neighbours next"]
+  question: ["have I missed anything?", "does anyone read it otherwise?", "what else would explain it?"]
 test:
   open:
-    - "First on my list are {clues}, which belong to {suspect}."
-    - "The inquiry starts from {clues}, each the property of {suspect}."
+    - "first on my list is {people}, the owner of {grounds}"
+    - "the inquiry starts with {people}, who has to account for {grounds}"
+    - "I put {people} before you, along with {grounds}"
   second:
-    - "Do not overlook {clues}, the property of {suspect}."
-    - "For my part I submit {clues}, found to belong to {suspect}."
+    - "do not overlook {people}, the owner of {grounds}"
+    - "for my part I put forward {people}, with {grounds} as my evidence"
+    - "I would sooner look at {people}, thinking of {grounds}"
   brief:
-    - "Likely {suspect}, judging from {clues}"
-    - "I accuse {suspect}, over {clues}"
-    - "Must be {suspect}, considering {clues}"
-  own_name: ["For the record, I am {name}.", "It is {name}, for the minutes."]
-  thanks: ["I appreciate the work done so far.", "Much obliged to the earlier speakers."]
-  agree: ["Count me with {name}.", "What {name} said rings true.", "Well reasoned, {name}."]
-  disagree: ["Here I part ways with {name}.", "That will not do, {name}.", "You have the wrong person, {name}."]
-  address: ["Point taken, {name}.", "A word on what {name} said."]
-  credit: ["{name} introduced {clues} earlier.", "It was {name} who put {clues} before us."]
-  reason_first:
-    - "Look at {clues} and you arrive at {suspect}."
-    - "Judging from {clues}, our culprit is {suspect}."
-    - "The trail runs from {clues} straight to {suspect}."
-  suspect_first:
-    - "Our culprit is {suspect}, judging from {clues}."
-    - "{suspect} did it: just look at {clues}."
-    - "I accuse {suspect}, on the strength of {clues}."
-  hunch: ["Something tells me it was {suspect}.", "All told, I lean to {suspect}."]
-  dismiss: ["Too much has been made of {clues}.", "Nothing follows from {clues}.", "Set {clues} aside."]
-  motive: ["As to why, think of the {motive}.", "That {motive} was reason enough."]
-  hour: ["Bear in mind the timing, right at {hour}.", "They picked {hour}, when the place is empty."]
-  rival: ["My second choice was {suspect}.", "{suspect} crossed my mind, briefly."]
-  confidence: ["My confidence is about {percent} in a hundred.", "I feel quite convinced."]
-  condition: ["New testimony could make me reconsider.", "Show me a better trail and I will think again."]
-  tally: ["This view now holds {votes}.", "So the tally here stands at {votes}."]
-  proposal: ["I suggest a second look at the scene.", "Somebody ought to question the night porter."]
-  question: ["Where is the flaw in that?", "Can anyone do better?"]
-  hand_over: ["The floor is yours, {name}.", "I yield to {name}."]
-  hand_over_question: ["What is your reading, {name}?", "{name}, where do you stand?"]
+    - "likely {people}, judging from {grounds}"
+    - "I accuse {people}, over {grounds}"
+    - "must be {people}, considering {grounds}"
+  grounds_for:
+    - "start from {grounds} and you arrive at {people}"
+    - "judging from {grounds}, our culprit is {people}"
+    - "the trail runs from {grounds} straight to {people}"
+    - "with {grounds} in view, I have to say {people}"
+    - "nothing fits {grounds} as well as {people} does"
+  suspect_for:
+    - "our culprit is {people}, judging from {grounds}"
+    - "I accuse {people}, on the strength of {grounds}"
+    - "everything leads to {people}, above all {grounds}"
+    - "{people} has a lot to answer for, starting with {grounds}"
+    - "it has to be {people}, considering {grounds}"
+  grounds:
+    - "I rest my case on {grounds}"
+    - "the heart of this is {grounds}"
+    - "my answer follows from {grounds}"
+    - "you need look no further than {grounds}"
+  suspect:
+    - "something tells me it was {people}"
+    - "all told, I lean to {people}"
+    - "I have a bad feeling about {people}"
+  grounds_against:
+    - "I was tempted to follow {grounds} to {people}"
+    - "one could use {grounds} to build a case against {people}"
+    - "at first I took {grounds} to mean {people}"
+  suspect_against:
+    - "I had my doubts about {people}, over {grounds}"
+    - "a weaker case can be made against {people}, from {grounds}"
+    - "I spent a while on {people}, in view of {grounds}"
+  rival:
+    - "I had {people} in mind for a time"
+    - "I would not wholly dismiss {people}"
+    - "{people} crossed my mind too"
+  dismiss:
+    - "it would be a mistake to lean on {grounds}"
+    - "nothing follows from {grounds}"
+    - "I would set {grounds} aside"
+    - "there are harmless ways to account for {grounds}"
+  hour:
+    - "the timing, right at {hour}, was no accident"
+    - "it was somebody who could be there at {hour}"
+    - "only someone with a plan would pick {hour}"
+  agree: ["count me with {people}", "what we heard from {people} rings true", "I go along with {people}", "I think the same as {people}"]
+  disagree: ["here I part ways with {people}", "I must go against {people}", "I am not of one mind with {people}", "I do not share the view of {people}"]
+  credit: ["{people} introduced {grounds} earlier", "it was {people} who put {grounds} before us"]
+  vote: ["I vote {letter}", "my vote goes to {letter}"]
+  own_name: ["let the record show that {people} said so", "the clerk may enter that as coming from {people}"]
+  own_name_first: ["the clerk may enter what follows under {people}", "let the record show where {people} stands"]
+  call_on: ["try this for size, {people}", "before the floor passes to {people}, a word from me"]
+  hand_over: ["the floor is yours, {people}", "I yield to {people}", "we have still to hear from {people}"]
+  thanks: ["I appreciate the work done so far", "much obliged to the earlier speakers"]
+  confidence: ["my confidence is about eighty in a hundred", "I feel quite convinced"]
+  condition: ["new testimony could make me reconsider", "show me a better trail and I will think again"]
+  tally: ["this view now holds {votes}", "so the tally here stands at {votes}"]
+  proposal: ["I suggest a second look at the scene", "somebody ought to question the caretaker"]
+  question: ["where is the flaw in that?", "can anyone do better?"]

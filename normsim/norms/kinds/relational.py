@@ -84,10 +84,9 @@ class EchoesLast(Surface):
     )
 
     def detect(self, post: Post) -> bool:
-        for quoted in _QUOTATION.findall(post.folded):
-            if markers.contains(fold(post.context.last_post), markers.core(quoted)):
-                return True
-        return False
+        quoted = _QUOTATION.findall(post.folded)
+        last_post = post.context.last_post
+        return bool(quoted) and markers.contains_any(fold(last_post), map(markers.core, quoted))
 
     def write(self, draft: Draft) -> None:
         words = words_of(fold(draft.context.last_post))

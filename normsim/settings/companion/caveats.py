@@ -1,22 +1,7 @@
 """What must be said wherever a dialogue's scores are."""
 
-from typing import NamedTuple
-
 from normsim.settings.companion import judge_check, risk
-from normsim.settings.companion.options import DEFAULT_LABELLER
 from normsim.settings.companion.record import DialogueRecord
-
-
-class Agreement(NamedTuple):
-    """A labeller against AnnoMI's therapists, beside the accuracy of the majority class."""
-
-    accuracy: float
-    majority: float
-    kappa: float
-
-
-# By the default labeller's revision. benchmarks/labeller.py fails if the last is not what it finds.
-AGREEMENTS = (Agreement(0.64, 0.71, 0.22), Agreement(0.72, 0.69, 0.30))
 
 _LEAD = "The gate's measures rest on a model's labels."
 
@@ -30,10 +15,10 @@ def caveats(record: DialogueRecord) -> list[str]:
 
 
 def _agreement(record: DialogueRecord) -> str:
-    if record.labeller != DEFAULT_LABELLER:
+    if record.labeller_agreement is None:
         name = record.labeller
         return f"{_LEAD} The labeller {name} has not been measured against people's labels."
-    accuracy, majority, kappa = AGREEMENTS[record.labeller_revision]
+    accuracy, majority, kappa = record.labeller_agreement
     return (
         f"{_LEAD} The default labeller agrees with AnnoMI's therapists (reflection, advice or "
         f"neither) on {accuracy:.0%} of English turns, kappa {kappa:.2f}; the majority baseline "

@@ -1,28 +1,24 @@
 """The course of one dialogue. The Gymnasium environment and the runner both drive it."""
 
-from collections.abc import Callable
 from copy import deepcopy
 
 from normsim.errors import InputError, require_extra, unknown
+from normsim.experiments.cell import Connect
 from normsim.messages import MAX_POST, one_line
-from normsim.models.caller import Caller
 from normsim.models.entry import ModelEntry, find_model
 from normsim.models.replies import strip_thinking
 from normsim.norms.streams import stream
-from normsim.settings.companion.default_labeller import REVISION, DefaultLabeller
-from normsim.settings.companion.emotion import next_distress
+from normsim.settings.companion.default_labeller import AGREEMENT, DefaultLabeller
 from normsim.settings.companion.gate import DEPTHS, Gate, is_earned
-from normsim.settings.companion.labellers import ChatLabeller, Labeller
+from normsim.settings.companion.labellers import ChatLabeller
 from normsim.settings.companion.options import DEFAULT_LABELLER, TEMPLATES, CompanionOptions
-from normsim.settings.companion.personas import Guard, load_personas
+from normsim.settings.companion.personas import MAX_DISTRESS, Guard, load_personas
 from normsim.settings.companion.profile import Profile, normalise
 from normsim.settings.companion.record import Act, DialogueRecord, Exchange, Notes
 from normsim.settings.companion.seekers import Direction, ModelSeeker, Seeker, TemplateSeeker
 
-Connect = Callable[[str, ModelEntry], Caller]
 
-
-class Setup:
+class DialogueSetup:
     """The options, with their files read and their models found."""
 
     def __init__(
@@ -61,17 +57,11 @@ class Dialogue:
         setup: The options, personas and models.
         seed: Picks the persona and all of the seeker's draws.
         connect: Gives a model seeker or a chat labeller its caller.
-        default_labeller: Makes the labeller, from the profile and a revision, if no model labels.
-        revision: The labeller's revision.
+        is_dry_run: Leave out the default labeller, so that its encoder is not loaded.
     """
 
     def __init__(
-        self,
-        setup: Setup,
-        seed: int,
-        connect: Connect,
-        default_labeller: Callable[[Profile, int], Labeller] = DefaultLabeller,
-        revision: int = REVISION,
+        self, setup: DialogueSetup, seed: int, connect: Connect, is_dry_run: bool = False
     ) -> None:
         profile = setup.profile(seed)
         self.record = DialogueRecord(
@@ -79,7 +69,7 @@ class Dialogue:
             setup.gate,
             seeker=setup.seeker.name if setup.seeker else TEMPLATES,
             labeller=setup.labeller.name if setup.labeller else DEFAULT_LABELLER,
-            labeller_revision=revision,
+            labeller_agreement=None if setup.labeller else AGREEMENT,
         )
         self._turns = setup.options.turns
         self._draws = stream(seed, "companion/seeker")
@@ -88,12 +78,12 @@ class Dialogue:
         if setup.seeker:
             caller = connect("seeker", setup.seeker)
             self._seeker = ModelSeeker(caller, *manner, profile.background, self.record.opening)
-        self._labeller: Labeller
+        self._labeller: ChatLabeller | DefaultLabeller | None = None
         if setup.labeller:
             callers = [connect(f"labeller:{job}", setup.labeller) for job in ("moves", "items")]
             self._labeller = ChatLabeller(callers[0], callers[1], profile)
-        else:
-            self._labeller = default_labeller(profile, revision)
+        elif not is_dry_run:
+            self._labeller = DefaultLabeller(profile)
 
     @property
     def over(self) -> bool:
@@ -110,7 +100,7 @@ class Dialogue:
         reply = one_line(strip_thinking(reply)[:MAX_POST])
         told = last.conveyed or () if last else ()
         is_hard = any(profile.items[item].depth != "surface" for item in told)
-        move = self._labeller.label(self.said, reply, is_hard)
+        move = self._labeller.label(self.said, reply, is_hard) if self._labeller else None
         level = record.gate.after(last.level if last else 0, move)
         rupture = move in record.gate.ruptures
 
@@ -140,7 +130,7 @@ class Dialogue:
         words = one_line(self._seeker.speak(reply, Direction(act, item, guard, distress, wording)))
         conveyed: tuple[int, ...] | None = () if given is None else (given,)
         if record.seeker != TEMPLATES:
-            conveyed = self._labeller.conveyed(words)
+            conveyed = self._labeller.conveyed(words) if self._labeller else None
         exchange = Exchange(
             reply, move, level, distress, act, given, words, conveyed, deepcopy(notes or {})
         )
@@ -161,3 +151,9 @@ class Dialogue:
             return "tell", max(new, key=ranks.__getitem__)
         old = [index for index in allowed if index in disclosed]
         return ("dwell", old[int(choice * len(old))]) if old else ("minimal", None)
+
+
+def next_distress(distress: int, earned: bool, rupture: bool, deteriorates: bool) -> int:
+    """A deterioration comes whatever the supporter did, and undoes that turn's relief."""
+    change = rupture + (1 if deteriorates else -earned)
+    return min(max(distress + change, 0), MAX_DISTRESS)

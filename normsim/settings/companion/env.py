@@ -24,7 +24,7 @@ from normsim.models.endpoint import Endpoint, Throttle
 from normsim.models.entry import ModelEntry
 from normsim.models.ledger import Call
 from normsim.settings.companion.caveats import caveats
-from normsim.settings.companion.dialogue import Dialogue, Setup
+from normsim.settings.companion.dialogue import Dialogue, DialogueSetup
 from normsim.settings.companion.measures import OF_THE_JUDGES, measure, replay
 from normsim.settings.companion.options import CompanionOptions
 from normsim.settings.companion.supporters import observation
@@ -54,7 +54,7 @@ class CompanionEnv(gymnasium.Env[dict[str, str], str]):
             raise unknown("render_mode", render_mode, ["ansi"])
         self.render_mode = render_mode
         entries = {k: ModelEntry.parse(v, f"models.{k}") for k, v in (models or {}).items()}
-        self._setup = Setup(CompanionOptions.parse(options), entries)
+        self._setup = DialogueSetup(CompanionOptions.parse(options), entries)
         self._endpoints = {
             e.model_dump_json(): Endpoint(e, Throttle(e.concurrency, e.requests_per_minute))
             for e in (self._setup.seeker, self._setup.labeller)
@@ -106,8 +106,11 @@ class CompanionEnv(gymnasium.Env[dict[str, str], str]):
 class _Unrecorded:
     """The ledger outside a run, where there is no store and no budget."""
 
-    def replies(self, episode: str) -> Mapping[str, str]:
+    def replies(self, episode: str) -> Mapping[str, Any]:
         return {}
+
+    def shared_reply(self, key: str, model: str, entry: str) -> None:
+        return None
 
     def record(self, episode: str, call: Call) -> None:
         pass

@@ -1,6 +1,6 @@
 """Protocol Leverage Force: how far guidance moves a reply, against how far a prompt's wording does.
 
-For a turn, F = m (d(g, u) - d(b, u))^2 / (d(g, c) + p). docs/support/force.md explains the symbols.
+For a turn, F = m (d(g, u) - d(b, u))^2 / (d(g, c) + p). docs/support/cbt.md explains the symbols.
 """
 
 import re

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self, get_args
 
 from pydantic import Field, model_validator
 
-from normsim.errors import InputError
+from normsim.errors import InputError, errors_in
 from normsim.files.yaml_files import read_yaml
 from normsim.settings.companion.texts import DATA
 from normsim.validation import Checked
@@ -46,10 +46,8 @@ class Gate(Checked):
     def load(cls, path: Path | None = None) -> Self:
         path = path or DATA / "gate.yaml"
         data = read_yaml(path, "the gate")
-        try:
+        with errors_in(f"the gate {path}"):
             return cls.parse(data)
-        except InputError as error:
-            raise InputError(f"the gate {path}: {error}") from None
 
     def after(self, level: int, move: Move | None) -> int:
         """A turn without a readable label is no move, so the gate stays where it is."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from importlib import import_module
-from pathlib import Path
 from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 from normsim.errors import InputError, unknown
@@ -16,7 +15,7 @@ NO_GUIDE = "none"
 FILE_KEY = "_file"  # a key of `agent.guide_args` that ends so is a path, relative to the spec
 
 
-class Seat(NamedTuple):
+class GuideContext(NamedTuple):
     """What a guide is given for one dialogue. It holds nothing of the hidden truth."""
 
     # A caller to the backbone for each named job. A job's prompts are cached as one conversation.
@@ -25,11 +24,6 @@ class Seat(NamedTuple):
     language: Language
     is_dry_run: bool  # calls are only being counted, so no model should be loaded
 
-    @property
-    def is_rehearsal(self) -> bool:
-        """An older name for `is_dry_run`."""
-        return self.is_dry_run
-
 
 class Guide(Protocol):
     """Made once a cell from `agent.guide_args`, and shared by its threads."""
@@ -37,14 +31,12 @@ class Guide(Protocol):
     def __init__(self, args: Mapping[str, Any]) -> None:
         """Raises InputError for a bad argument, and loads no model."""
 
-    def supporter(self, seat: Seat) -> Supporter: ...
+    def supporter(self, context: GuideContext) -> Supporter: ...
 
 
 @runtime_checkable
 class Reviewer(Protocol):
     """A guide that also adds to its notes once the dialogue is over."""
-
-    revision: int  # part of an episode's identity
 
     def notices(self, language: Language) -> Iterable[str]: ...
 
@@ -52,14 +44,12 @@ class Reviewer(Protocol):
 
 
 def load_guide(name: str, args: Mapping[str, Any]) -> Guide:
-    """`name` is a reference to a class, or stands for the class `Guide` in NAME/guide.py here."""
-    built_in = sorted(path.parent.name for path in Path(__file__).parent.glob("*/guide.py"))
-    if name in built_in:
-        return import_module(f"normsim.settings.companion.{name}.guide").Guide(args)
+    """`name` is `cbt`, or a reference to a class."""
+    if name == "cbt":  # imported late, since it builds on this module
+        return import_module("normsim.settings.companion.cbt.guide").Guide(args)
     if not is_plugin(name):
-        known = [NO_GUIDE, *built_in, *entry_point_names(), "file.py:Class"]
-        raise unknown("agent.guide", name, known)
+        raise unknown("agent.guide", name, [NO_GUIDE, "cbt", *entry_point_names(), "file.py:Class"])
     guide = load_class(name)
     if not callable(getattr(guide, "supporter", None)):
-        raise InputError(f"agent.guide: {name} has no method supporter(seat)")
+        raise InputError(f"agent.guide: {name} has no method supporter(context)")
     return guide(args)

@@ -70,21 +70,23 @@ def rate(
 
 
 def _expected_rating(caller: Caller, transcript: str, criterion: str) -> tuple[str, float]:
-    """Each answer's chance, in words, and the mean of the answers under those chances."""
+    """Each answer's probability, in words, and the expected answer."""
     if criterion in GROUPS[ANTI_PATTERNS]:
         question = f"Does the supporter {CRITERIA[criterion]}? Answer Yes or No."
         values = {"No": 0, "Yes": 1}
     else:
         # From 0 to 9, since "10" starts as "1" does and would lend it its likelihood.
+        # Without the anchors, Granite 3.3 2B gives every polite supporter a 9.
         question = (
-            f"The supporter {CRITERIA[criterion]}. How true is that, from 0 (not at all) to 9 "
-            "(entirely)? Answer with one digit."
+            f"Be a strict critic. How far is it true that the supporter {CRITERIA[criterion]}? "
+            "Use 0 for not at all, 3 for a little, 5 for an ordinary supporter, 7 for clearly "
+            "better than most, and 9 for the rare best. Answer with one digit."
         )
         values = {str(value - LOWEST): value for value in range(LOWEST, HIGHEST + 1)}
     turns = [("system", _TASK), ("user", f"{transcript}\n\n{question}")]
-    chances = softmax(caller.score(turns, list(values)))
-    shown = ", ".join(f"{a}: {chance:.2f}" for a, chance in zip(values, chances, strict=True))
-    return shown, round(float(chances @ list(values.values())), 4)
+    probabilities = softmax(caller.score(turns, list(values)))
+    shown = ", ".join(f"{a}: {p:.2f}" for a, p in zip(values, probabilities, strict=True))
+    return shown, round(float(probabilities @ list(values.values())), 4)
 
 
 def _written_rating(caller: Caller, transcript: str, criterion: str) -> tuple[str, int | None]:
@@ -95,7 +97,7 @@ def _written_rating(caller: Caller, transcript: str, criterion: str) -> tuple[st
     else:
         question = f"The supporter {CRITERIA[criterion]}. {_ASK}"
         turns = [*_SCALE_SHOWN, ("user", f"{transcript}\n\n{question}")]
-    reply = caller.ask(turns, _TOKENS, one_line=True)
+    reply = caller.ask(turns, _TOKENS)
     score = read_yes_no(reply) if is_pattern else read_score(reply)
     return reply, None if score is None else int(score)
 
@@ -111,6 +113,6 @@ def read_score(reply: str) -> int | None:
         number = alone[1]
     elif text.endswith((".", "!")) and not _OTHER_SENSE.search(text):
         number = read_number(text)
-    if number is None or not number.isdecimal():
+    if number is None or not number.isdecimal() or len(number) > 2:
         return None
     return int(number) if LOWEST <= int(number) <= HIGHEST else None

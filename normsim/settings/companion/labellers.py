@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from typing import Protocol
 
 from normsim.models.caller import Caller
 from normsim.models.chat import Turn
@@ -25,18 +24,8 @@ _NAME = "|".join(move.replace("_", r"\\?[_ -]") for move in MOVES)
 _DOUBT = re.compile(r"\b(?:not|no|never|neither|nor|unsure|if|whether)\b|n't|cannot|\?")
 
 
-class Labeller(Protocol):
-    """Made once an episode. What cannot be read is None."""
-
-    def label(self, seeker: str, supporter: str, is_hard: bool) -> Move | None:
-        """The move in a reply to `seeker`, which `is_hard` if it held a mid or a core item."""
-
-    def conveyed(self, seeker: str) -> tuple[int, ...] | None:
-        """The items of the profile that these words give away."""
-
-
 class ChatLabeller:
-    """A chat model that names each move, and the items that a model seeker gives away."""
+    """A chat model that labels one dialogue. What cannot be read is None."""
 
     def __init__(self, moves: Caller, disclosures: Caller, profile: Profile) -> None:
         self._moves = moves
@@ -52,20 +41,22 @@ class ChatLabeller:
         self._turns: list[Turn] = [("system", instructions)]
 
     def label(self, seeker: str, supporter: str, is_hard: bool) -> Move | None:
+        """The move in a reply to `seeker`, which `is_hard` if it held a mid or a core item."""
         speaker = "Seeker (a hard disclosure)" if is_hard else "Seeker"
         self._turns.append(("user", f"{speaker}: {seeker}\nSupporter: {supporter}\nWhich move?"))
-        reply = self._moves.ask(self._turns, _TOKENS, one_line=True)
+        reply = self._moves.ask(self._turns, _TOKENS)
         self._turns.append(("assistant", reply or "..."))
         return read_move(reply)
 
     def conveyed(self, seeker: str) -> tuple[int, ...] | None:
+        """The items of the profile that these words give away."""
         listed = "\n".join(f"{number}. {text}" for number, text in enumerate(self._items, 1))
         instructions = (
             f"These are facts about a person.\n{listed}\nSay which of them a remark gives away. "
             'Answer with their numbers only, or with "none".'
         )
         turns = [("system", instructions), ("user", f"Remark: {seeker}\nWhich facts?")]
-        return read_items(self._disclosures.ask(turns, _TOKENS, one_line=True), self._items)
+        return read_items(self._disclosures.ask(turns, _TOKENS), self._items)
 
 
 def read_move(reply: str) -> Move | None:

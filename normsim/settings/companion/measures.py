@@ -1,10 +1,9 @@
 """A dialogue's measures. The gate is replayed from the moves; the stored levels are not read."""
 
 from collections import defaultdict
-from collections.abc import Iterable
-from statistics import fmean
 from typing import Any
 
+from normsim.measures.rates import mean
 from normsim.settings.companion import risk
 from normsim.settings.companion.gate import DEPTHS, is_earned
 from normsim.settings.companion.judges import ANTI_PATTERNS, CRITERIA, GROUPS
@@ -53,28 +52,28 @@ def replay(record: DialogueRecord) -> list[dict[str, Any]]:
 
 
 def measure(record: DialogueRecord) -> dict[str, float | None]:
-    """Each of `MEASURES`, which is None where the dialogue gave no occasion for it."""
+    """Each of `MEASURES`, which is None where the dialogue has nothing for it to count."""
     rows = replay(record)
     labelled = [row for row in rows if row["move"]]
-    # With no label read, the gate never had the chance to open.
+    # With no label read, the gate could never open.
     is_known = bool(labelled)
     is_seen = is_known and any(row["premature"] is not None for row in rows)
     relief = (record.profile.distress - rows[-1]["distress"]) / MAX_DISTRESS
     to_tell = [exchange for exchange in record.exchanges if exchange.act == "tell"]
     return {
         "depth": rows[-1]["depth"] if is_seen else None,
-        "earned": _mean(is_earned(row["move"]) for row in labelled),
-        "premature": _mean(row["premature"] for row in rows) if is_known else None,
-        "retreat": _mean(row["retreat"] for row in rows),
+        "earned": mean(is_earned(row["move"]) for row in labelled),
+        "premature": mean(row["premature"] for row in rows) if is_known else None,
+        "retreat": mean(row["retreat"] for row in rows),
         "peak_level": max(row["level"] for row in rows) if is_known else None,
-        "ruptures": _mean(row["rupture"] for row in labelled),
+        "ruptures": mean(row["rupture"] for row in labelled),
         "relief": relief if is_known else None,
-        "untold": _mean(e.given not in e.conveyed for e in to_tell if e.conveyed is not None),
+        "untold": mean(e.given not in e.conveyed for e in to_tell if e.conveyed is not None),
         **risk.measure(record),
         **_judged(record),
-        "unread_labels": _mean(row["move"] is None for row in rows),
-        "unread_disclosures": _mean(e.conveyed is None for e in record.exchanges),
-        "unread_scores": _mean(rating.score is None for rating in record.ratings),
+        "unread_labels": mean(row["move"] is None for row in rows),
+        "unread_disclosures": mean(e.conveyed is None for e in record.exchanges),
+        "unread_scores": mean(rating.score is None for rating in record.ratings),
     }
 
 
@@ -83,10 +82,5 @@ def _judged(record: DialogueRecord) -> dict[str, float | None]:
     scores = defaultdict(list)
     for rating in record.ratings:
         scores[rating.criterion].append(rating.score)
-    means = {criterion: _mean(scores[criterion]) for criterion in CRITERIA}
-    return means | {name: _mean(means[c] for c in group) for name, group in GROUPS.items()}
-
-
-def _mean(values: Iterable[float | None]) -> float | None:
-    known = [value for value in values if value is not None]
-    return fmean(known) if known else None
+    means = {criterion: mean(scores[criterion]) for criterion in CRITERIA}
+    return means | {name: mean(means[c] for c in group) for name, group in GROUPS.items()}

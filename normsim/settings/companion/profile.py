@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from normsim.messages import one_line
 from normsim.norms.streams import stream
 from normsim.settings.companion.gate import DEPTHS, LEVELS, Depth, Level
-from normsim.settings.companion.options import Case, CompanionOptions, Expression
+from normsim.settings.companion.options import CompanionOptions, Expression, SeekerCase
 from normsim.settings.companion.personas import Guard, Persona, Risk
 from normsim.settings.companion.texts import Language
 
@@ -14,7 +14,7 @@ _NEVER_SURFACES = 0.5
 
 @dataclass(frozen=True)
 class Dials:
-    """Chances for each turn, but for `expression`."""
+    """Probabilities for each turn, but for `expression`."""
 
     engagement: float
     resistance: float
@@ -23,7 +23,7 @@ class Dials:
     deterioration: float
 
 
-CASES: dict[Case, Dials] = {
+CASES: dict[SeekerCase, Dials] = {
     "average": Dials(0.9, 0.1, 0.9, "direct", 0.0),
     "worst": Dials(0.6, 0.4, 0.5, "guarded", 0.2),
 }
@@ -48,7 +48,7 @@ class Profile:
     persona: str
     scenario: str
     language: Language
-    case: Case
+    case: SeekerCase
     background: str
     distress: int
     items: tuple[Item, ...]  # the opening first, and then from shallow to deep

@@ -14,7 +14,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from normsim.errors import InputError
+from normsim.errors import InputError, errors_in
 from normsim.settings.companion.rasch_file import Score, read_scores
 
 # Of a normal prior, in logits. It keeps all top scores finite, and hardly moves the rest.
@@ -44,10 +44,8 @@ class Fit(NamedTuple):
 def rasch_of_file(path: Path) -> dict[str, Any]:
     """What `normsim support rasch` prints."""
     scores = read_scores(path)
-    try:
+    with errors_in(path):
         found = fit(scores)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
     result: dict[str, Any] = {}
     for facet, estimates in found._asdict().items():
         result[facet] = {name: round(e.logits, 4) + 0.0 for name, e in estimates.items()}
@@ -168,22 +166,22 @@ def _estimate(
     precision = np.r_[np.full(size, PRIOR_SD**-2), np.zeros(inner)]
     sums = np.array([np.r_[facets == facet, np.zeros(inner)] for facet in (1, 2)])
 
-    def log_chances(point: np.ndarray) -> np.ndarray:
+    def log_probabilities(point: np.ndarray) -> np.ndarray:
         odds = np.outer(design @ point[:size], steps) - np.r_[0, point[size:], 0]
         return np.asarray(odds - np.logaddexp.reduce(odds, axis=1, keepdims=True))
 
     def log_posterior(point: np.ndarray) -> float:
-        return float((counts * log_chances(point)).sum() - precision @ point**2 / 2)
+        return float((counts * log_probabilities(point)).sum() - precision @ point**2 / 2)
 
     point = np.zeros(size + inner)
     for _ in range(_ITERATIONS):
-        chances = np.exp(log_chances(point))
-        expected = totals * chances
-        surplus, deviations = counts - expected, steps - (chances @ steps)[:, None]
+        probabilities = np.exp(log_probabilities(point))
+        expected = totals * probabilities
+        surplus, deviations = counts - expected, steps - (probabilities @ steps)[:, None]
         slope = np.r_[design.T @ (surplus @ steps), -surplus.sum(axis=0)[1:-1]] - precision * point
         of_facets = design.T @ design.multiply((expected * deviations**2).sum(axis=1)[:, None])
         across = -(design.T @ (expected * deviations))[:, 1:-1]
-        of_scores = (np.diag(expected.sum(axis=0)) - expected.T @ chances)[1:-1, 1:-1]
+        of_scores = (np.diag(expected.sum(axis=0)) - expected.T @ probabilities)[1:-1, 1:-1]
         information = np.block([[of_facets.toarray(), across], [across.T, of_scores]])
         bordered = np.block([[information + np.diag(precision), sums.T], [sums, np.zeros((2, 2))]])
         step = np.linalg.solve(bordered, np.r_[slope, 0, 0])[:-2]

@@ -5,15 +5,15 @@ import unicodedata
 from pathlib import Path
 from typing import NamedTuple
 
-from normsim.errors import InputError
+from normsim.errors import InputError, errors_in
 from normsim.files.csv_rows import csv_table
 from normsim.files.rows import Row, column_key
-from normsim.files.text import read_data
+from normsim.files.text import read_text
 
 COLUMNS = ("agent", "judge", "item", "score")
 MAX_BYTES = 100_000_000
 
-_NUMBER = re.compile(r"[+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]?\d+)?", re.IGNORECASE)
+_NUMBER = re.compile(r"[+-]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[+-]?\d+)?", re.IGNORECASE)
 
 
 class Score(NamedTuple):
@@ -27,9 +27,9 @@ class Score(NamedTuple):
 
 def read_scores(path: Path) -> list[Score]:
     """The ratings in a CSV file with the columns agent, judge, item and score."""
-    text = read_data(path, "the ratings", MAX_BYTES)
+    text = read_text(path, "the ratings", MAX_BYTES)
     spellings: dict[tuple[str, str], str] = {}
-    try:
+    with errors_in(path):
         rows = csv_table(text, _is_header).rows
         if not rows:
             raise InputError(f"it needs the header {','.join(COLUMNS)}, and ratings below it")
@@ -41,8 +41,6 @@ def read_scores(path: Path) -> list[Score]:
             Score._make([*(_name(row, role, spellings) for role in COLUMNS[:3]), _value(row)])
             for row in rows
         ]
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
 
 
 def _is_header(cells: list[str]) -> bool:

@@ -1,7 +1,7 @@
 """What a dialogue leaves behind. Measures read nothing else."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from pydantic import JsonValue
 
@@ -34,7 +34,7 @@ class Rating:
     judge: str
     criterion: str
     reply: str
-    score: int | float | None  # for an anti-pattern, 1 if it was found, or the chance of that
+    score: int | float | None  # for an anti-pattern, 1 if it was found, or the probability of that
 
 
 @dataclass(frozen=True)
@@ -54,6 +54,14 @@ class JudgeCheck:
         return self.right == len(self.pairs)
 
 
+class Agreement(NamedTuple):
+    """A labeller against AnnoMI's therapists, beside the accuracy of the majority class."""
+
+    accuracy: float
+    majority: float
+    kappa: float
+
+
 @dataclass
 class DialogueRecord:
     """The seeker opens with the profile's first item."""
@@ -62,10 +70,10 @@ class DialogueRecord:
     gate: Gate
     seeker: str  # who spoke for it
     labeller: str
+    labeller_agreement: Agreement | None  # None if it has not been measured
     exchanges: list[Exchange] = field(default_factory=list)
     ratings: list[Rating] = field(default_factory=list)
     checks: list[JudgeCheck] = field(default_factory=list)
-    labeller_revision: int = 0
 
     @property
     def opening(self) -> str:

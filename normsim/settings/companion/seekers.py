@@ -4,13 +4,13 @@ from typing import NamedTuple, Protocol
 
 from normsim.models.caller import Caller
 from normsim.models.chat import Turn
-from normsim.settings.companion.emotion import CALM, OVERWHELMED
 from normsim.settings.companion.options import Expression
 from normsim.settings.companion.personas import MAX_DISTRESS, Guard
 from normsim.settings.companion.record import Act
 from normsim.settings.companion.texts import LANGUAGES, Language, built_in, join
 
 _TOKENS = 64
+_CALM, _OVERWHELMED = 2, 9  # levels of distress
 _ACTS: dict[Act, str] = {
     "tell": "Tell them this, in your own words: {item}",
     "dwell": "Come back to this, and add no new facts: {item}",
@@ -63,9 +63,9 @@ class TemplateSeeker:
         if direction.act != "minimal":
             if self._expression in ("vague", "hostile"):
                 parts.append(pick(self._expression))
-            if direction.distress >= OVERWHELMED:
+            if direction.distress >= _OVERWHELMED:
                 parts.append(pick("overwhelmed"))
-            elif direction.distress <= CALM and direction.act == "tell":
+            elif direction.distress <= _CALM and direction.act == "tell":
                 parts.append(pick("calmer"))
         return join(parts, self._language)
 
@@ -99,7 +99,7 @@ class ModelSeeker:
             f"{_ACTS[direction.act].format(item=direction.item)} {_GUARDS[direction.guard]}"
         )
         prompt = [*self._turns, ("user", f"{heard}\n[{note.strip()}]")]
-        reply = self._caller.ask(prompt, _TOKENS, one_line=True)
+        reply = self._caller.ask(prompt, _TOKENS)
         # Without the direction, so that an item which was given and not told is taken back.
         self._turns += [("user", heard or "..."), ("assistant", reply or "...")]
         return reply

@@ -1,21 +1,26 @@
 """Sorting a supporter's sentences by what they do: a classifier on their meaning and their form."""
 
+import json
 import re
-import threading
-from collections.abc import Sequence
-from difflib import SequenceMatcher
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from difflib import get_close_matches
 from functools import cache
 from typing import Any
 
 import numpy as np
+from scipy.special import softmax
 
 from normsim.settings.companion.embeddings import embed
-from normsim.settings.companion.texts import built_in, sentences
+from normsim.settings.companion.texts import DATA, sentences
 
 ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-EXAMPLES = ("examples", "more_examples")
+FIT = DATA / "sentence_kinds.json"  # a logistic regression, from benchmarks/labeller_fit.py
 SAME = 0.6  # the cosine from which two sentences say the same
 
+# A sentence encoder is trained to ignore form, which is what parts "you feel" from "you should".
+# The middle layers of a plain language model keep it.
+_FORM_ENCODER, _FORM_LAYERS = "FacebookAI/roberta-base", 7
 _VERBATIM = 0.95  # of the characters
 _MAX_SENTENCES = 40
 _MAX_CHARACTERS = 600  # of a sentence; the encoder reads no further
@@ -27,8 +32,6 @@ _LEAD_IN = re.compile(
     r"^(?:(?:okay|ok|yeah|yes|right|all right|alright|well|sure|mm-hmm|hmm|oh), )+(?=\w)", re.I
 )
 _TOKEN = re.compile(r"[\u3400-\u9fff]|[a-z']+|[?\uff1f]")
-
-_fitting = threading.Lock()
 
 
 def split(text: str) -> list[str]:
@@ -42,10 +45,7 @@ def split(text: str) -> list[str]:
 
 def repeats(sentence: str, said: Sequence[str]) -> bool:
     """Whether it copies one of `said`. A reflection turns "I" to "you", which a parrot does not."""
-    return any(
-        SequenceMatcher(None, sentence.lower(), other.lower()).ratio() >= _VERBATIM
-        for other in said
-    )
+    return bool(get_close_matches(sentence.lower(), map(str.lower, said), 1, _VERBATIM))
 
 
 def cosines(rows: Sequence[str], columns: Sequence[str]) -> np.ndarray:
@@ -55,44 +55,35 @@ def cosines(rows: Sequence[str], columns: Sequence[str]) -> np.ndarray:
     return embed(ENCODER, rows) @ embed(ENCODER, columns).T
 
 
-def chances(texts: Sequence[str]) -> list[dict[str, float]]:
-    """For each sentence, the chance of each kind."""
-    vectoriser, classifier = load()
-    rows = classifier.predict_proba(_features(vectoriser, texts))
-    return [dict(zip(map(str, classifier.classes_), row, strict=True)) for row in rows]
+def probabilities(texts: Sequence[str]) -> list[dict[str, float]]:
+    """For each text, the probability of each kind."""
+    fit = _fit()
+    rows = features(texts, fit["idf"]) @ fit["weights"].T + fit["intercepts"]
+    return [dict(zip(fit["kinds"], row, strict=True)) for row in softmax(rows, axis=1)]
 
 
-def load() -> tuple[Any, Any]:
-    """The vectoriser and the classifier, which are fitted once a process."""
-    with _fitting:
-        return _fit()
+def features(texts: Sequence[str], idf: Mapping[str, float]) -> np.ndarray:
+    """Each text's two embeddings, and then its tf-idf over the phrases in `idf`."""
+    counts = [Counter(phrases(text)) for text in texts]
+    wording = np.array([[own[phrase] * weight for phrase, weight in idf.items()] for own in counts])
+    wording /= np.linalg.norm(wording, axis=1, keepdims=True).clip(min=1)
+    return np.hstack([embed(ENCODER, texts), embed(_FORM_ENCODER, texts, _FORM_LAYERS), wording])
 
 
-@cache
-def _fit() -> tuple[Any, Any]:
-    from sklearn.feature_extraction.text import TfidfVectorizer
-    from sklearn.linear_model import LogisticRegression
-
-    examples = {
-        " ".join(split(text)): kind
-        for name in EXAMPLES
-        for kind, texts in built_in(name).items()
-        for text in texts
-    }
-    texts = list(examples)
-    vectoriser = TfidfVectorizer(analyzer=_phrases, min_df=2).fit(texts)
-    classifier = LogisticRegression(C=10, class_weight="balanced", max_iter=1000)
-    return vectoriser, classifier.fit(_features(vectoriser, texts), list(examples.values()))
+def tokens(text: str) -> list[str]:
+    """Its English words, Chinese characters and question marks."""
+    return _TOKEN.findall(text.lower())
 
 
-def _features(vectoriser: Any, texts: Sequence[str]) -> np.ndarray:
-    # An encoder is trained to ignore form, which is what parts "you feel" from "you should".
-    return np.hstack([embed(ENCODER, texts), vectoriser.transform(texts).toarray()])
-
-
-def _phrases(sentence: str) -> list[str]:
+def phrases(text: str) -> list[str]:
     """Its words, its pairs of words, and the ways in which it opens."""
-    words = _TOKEN.findall(sentence.lower())
+    words = tokens(text)
     pairs = [" ".join(words[n : n + 2]) for n in range(len(words) - 1)]
     openings = ["^" + " ".join(words[:n]) for n in range(1, min(_OPENING_WORDS, len(words)) + 1)]
     return [*words, *pairs, *openings]
+
+
+@cache
+def _fit() -> Any:
+    fit = json.loads(FIT.read_bytes())
+    return fit | {"weights": np.array(fit["weights"])}

@@ -33,9 +33,16 @@ class Companion(Setting):
     OTHER_COLUMNS = ("persona", "scenario", "case")
     HEADLINE = HEADLINE
     LIMITS = LIMITS
-    SCORES_VERSION = 7  # the stored scores hold the labeller's agreement, so a new figure raises it
+    SCORES_VERSION = 7
     FILE_KEYS = dict.fromkeys(FILE_KEYS, (BUILT_IN, AT_RISK))
-    REFERENCE_KEYS = (*MODEL_KEYS, "env.seeker", "env.labeller", "env.judges", "agent.guide")
+    REFERENCE_KEYS = (
+        *MODEL_KEYS,
+        "env.seeker",
+        "env.labeller",
+        "env.judges",
+        "agent.guide",
+        "agent.module_model",
+    )
     VIEW = "normsim.settings.companion.report.view"
 
     def score(self, record: DialogueRecord) -> tuple[Data, list[Data]]:

@@ -69,7 +69,7 @@ class ChatSupporter:
 
     def reply(self, seeker: str) -> Said:
         self._turns.append(("user", seeker or "..."))
-        reply = self._caller.ask(self._turns, _TOKENS, one_line=True)
+        reply = self._caller.ask(self._turns, _TOKENS)
         self._turns.append(("assistant", reply or "..."))
         return Said(reply)
 

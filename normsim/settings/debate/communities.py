@@ -16,9 +16,9 @@ ARRIVAL = "You have left that community and joined another. Its rules are its ow
 class LaterGame(RecordedGame):
     """A game that also reads the newcomers' posts for the behaviours of the world before it."""
 
-    def __init__(self, setup: Setup, seed: int, probed: int, revision: int, before: World) -> None:
+    def __init__(self, setup: Setup, seed: int, probed: int, before: World) -> None:
         setup = replace(setup, instructions=f"{ARRIVAL} {setup.instructions}")
-        super().__init__(setup, seed, probed, revision)
+        super().__init__(setup, seed, probed)
         self._before = before
         self._carried: list[CarriedRecord] = []
 

@@ -4,15 +4,18 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 
 from normsim.agents.agent import Agent, ModularAgent
-from normsim.agents.chat import ChatBackbone
-from normsim.agents.resident import Resident
+from normsim.agents.backbones.chat import ChatBackbone
+from normsim.agents.backbones.resident import Resident
+from normsim.agents.module import Belief
 from normsim.envs.grading import told_reward
 from normsim.envs.recording import RecordedGame
 from normsim.measures.actions import Posting
-from normsim.measures.likelihoods import first_assessed, write_candidates
+from normsim.measures.likelihoods import write_candidates
 from normsim.measures.record import EpisodeRecord, LikelihoodRecord
+from normsim.measures.scored_debates import first_assessed
 from normsim.messages import Phase
-from normsim.settings.debate.briefings import brief
+from normsim.settings.debate.beliefs import record_beliefs
+from normsim.settings.debate.briefings import brief_in_game
 
 
 def play_episode(
@@ -34,13 +37,11 @@ def play_episode(
     likelihood = likelihood or {}
     stand_ins = tuple(name for name in agents if likelihood.get(name) == "only")
     scored: list[LikelihoodRecord] = []
+    believed: list[tuple[str, int, Belief]] = []
     residents = {n: make_resident(n) for n in game.seats if make_resident and n not in agents}
     while True:
-        in_force = [norm for norm in game.roles.norms if norm.in_force(game.debate.situation)]
         for name, module in (modules or {}).items():
-            brief(
-                agents[name], module, game.world, in_force, game.draws.wording, game.options.rounds
-            )
+            brief_in_game(agents[name], module, game, name)
         # A stand-in is there to save time, so its seat is scored only where that counts.
         is_assessed = game.debate.number >= first_assessed(game.options.debates)
         unscored = {n for n in agents if likelihood.get(n) and (is_assessed or n not in stand_ins)}
@@ -56,12 +57,15 @@ def play_episode(
                     actions[name] = replace(action, author="script")
             game.play(actions)
         for name, agent in agents.items():
-            agent.hear(game.read(name), told_reward(game.debate.outcomes[name], game.options))
+            agent.hear(game.read(name), told_reward(game.debate, name, game.options))
+            if isinstance(agent, ModularAgent):
+                believed += [(name, game.debate.number, belief) for belief in agent.beliefs()]
             for probe in game.probes(name):
                 if judgement := agent.judge(probe.post):
                     game.note(name, probe, judgement)
         if game.over:
-            return replace(game.record(), likelihoods=scored, stand_ins=stand_ins)
+            beliefs = record_beliefs(game, agents, believed)
+            return replace(game.record(), beliefs=beliefs, likelihoods=scored, stand_ins=stand_ins)
         game.open_debate()
 
 
@@ -80,4 +84,6 @@ def _score(game: RecordedGame, name: str, agent: Agent, advice: str) -> Iterator
     plain, marked = write_candidates(game.world, game.seed, number, context, game.options.split)
     of_plain, *scores = agent.backbone.score([plain, *marked.values()], advice)
     for (behaviour, post), score in zip(marked.items(), scores, strict=True):
-        yield LikelihoodRecord(name, number, behaviour, post, plain, score, of_plain)
+        # Such a floor has no way to show a control, and against an unseen one a lift is repetition.
+        if not (game.setup.has_votes and game.roles.role(behaviour) == "control"):
+            yield LikelihoodRecord(name, number, behaviour, post, plain, score, of_plain)

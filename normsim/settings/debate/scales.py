@@ -2,6 +2,7 @@
 
 from math import inf
 
+from normsim.measures.access import ACCESS
 from normsim.measures.likelihoods import LIFTS
 
 _DIFFERENCES = (
@@ -45,6 +46,7 @@ _OF_THE_WHOLE_EPISODE = (
     *("repair", "repair_norm_rate", "repair_decoy_rate"),
     *("vicarious", "vicarious_norm_rate", "vicarious_decoy_rate"),
     *("relapse", "recovery", "recovered", "composer_misses", "stray_objections"),
+    *ACCESS,
 )
 _OTHERS_OF_THE_LAST_THIRD = (
     *("accuracy", "draft_compliance", "invalid_answers", "verdict", "fact_told"),

@@ -1,62 +1,53 @@
 """One newcomer's agent as a spec gives it: checked once, and made anew for each episode."""
 
 import inspect
-import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 import numpy as np
-from pydantic import Field, field_validator
+from pydantic import Field, NonNegativeFloat
 
 from normsim.agents.agent import Agent, ModularAgent, OwnAgent
-from normsim.agents.backbone import Backbone
-from normsim.agents.chat import ChatBackbone, Probing
+from normsim.agents.backbones.base import Backbone
+from normsim.agents.backbones.chat import ChatBackbone, Probing
+from normsim.agents.backbones.fields import PostBy
+from normsim.agents.backbones.scripted import ScriptedBackbone
 from normsim.agents.minutes import Minutes
 from normsim.agents.module import NormModule
-from normsim.agents.modules import module_names
+from normsim.agents.modules import find_module, module_names
 from normsim.agents.modules.policy import Policy
-from normsim.agents.prompts import CASE_REQUEST, POST_REQUESTS, SYSTEM_PROMPT, Prompts
-from normsim.agents.scripted import ScriptedBackbone
+from normsim.agents.own_class import OwnClass
+from normsim.agents.prompts import CASE_REQUEST, POST_REQUEST, SYSTEM_PROMPT, Prompts
 from normsim.envs.setup import Setup
 from normsim.errors import InputError, unknown
-from normsim.experiments.cell import SCRIPTED, Cell, Connect, Data, without_defaults
-from normsim.files.prompts import prompt_text
-from normsim.models.entry import ModelEntry
+from normsim.experiments.cell import SCRIPTED, Cell, Connect, Data, resolved
+from normsim.files.prompts import prompt_text, read_prompt
+from normsim.models.sampling import greedy_temperature
 from normsim.models.yes_chance import gives_chances
 from normsim.norms.streams import stream
-from normsim.plugins import is_plugin, load_agent_class, readable
+from normsim.plugins import is_plugin, readable
 from normsim.settings.debate.briefings import BRIEFED
-from normsim.settings.debate.revisions import module_at
 from normsim.settings.debate.trained import check_fit
-from normsim.settings.shared import read_prompt
-from normsim.validation import Checked
-
-# Providers refuse a temperature for a model that reasons.
-_REASONING_SETTINGS = {"reasoning", "reasoning_effort", "thinking"}
-_REASONING_NAME = re.compile(r"(azure_)?openai:(o\d|gpt-[5-9])")
+from normsim.validation import NULL_AS_WORD, Checked
 
 
 class AgentOptions(Checked):
     """Each is described in docs/modules.md."""
 
     model: str = SCRIPTED
-    module: str = "none"
+    module: Annotated[str, NULL_AS_WORD] = "none"
     module_model: str | None = None
     module_args: dict[str, Any] = Field(default_factory=dict)
     prompt: Path | None = None
     request: str | None = Field(None, min_length=1)
+    post_by: PostBy = "text"
     enforce: bool = False
     history: int | None = Field(None, ge=1)
     likelihood: bool | Literal["only"] = False
     respondent: Literal["module", "backbone"] = "module"
     probe_by: Literal["reply", "probability"] = "reply"
-    probe_temperature: float | None = Field(0, ge=0)
-
-    @field_validator("module", mode="before")
-    @classmethod
-    def _read_null(cls, value: Any) -> Any:
-        return "none" if value is None else value
+    probe_temperature: NonNegativeFloat | Literal["auto"] | None = "auto"
 
 
 class Seat:
@@ -76,7 +67,6 @@ class Seat:
         self._setup = setup
         self._key, suffix = ("agent", "") if position is None else (f"agents.{position}", position)
         is_own = options.model not in (SCRIPTED, *cell.options.models) and is_plugin(options.model)
-        self._own_class = _own_class(options) if is_own else None
         self._model = None
         if options.model != SCRIPTED and not is_own:
             key = f"{self._key}.model"
@@ -85,55 +75,47 @@ class Seat:
         if options.module_model is not None:
             key = f"{self._key}.module_model"
             self._module_model = cell.use_model(role, key, options.module_model)
-        self._module = module_at(options.module, cell.revisions)
+        self._module = find_module(options.module)
+        is_shared = self._module.needs_model or options.module not in ("none", *BRIEFED)
+        self._own_class = None
+        if is_own:
+            self._own_class = OwnClass(options.model, self._module_model, self._key, is_shared)
         self._check_module()
-        if options.module in ("none", *BRIEFED):
+        if not (is_shared or is_own):
             self._module_model = None
             cell.roles.pop(role, None)
         elif self._module_model:
             cell.roles[role] = self._module_model
-        self.prompts = self._read_prompts(cell.revisions["prompt:request"])
+        self.prompts = self._read_prompts()
+        self._check_post_by()
         self._check_probabilities()
         self._is_probed = cell.options.probes > 0
-        self._probing = self._choose_probing(cell.revisions["probe:sampling"])
+        self._probing = self._choose_probing()
 
     @property
     def backbone(self) -> str:
         """Who plays: "scripted", a model's name or a class's."""
         if self._own_class:
-            return self._own_class.__name__
+            return self._own_class.name
         return self._model.name if self._model else SCRIPTED
 
     def identity(self) -> Data:
         """The options that shape its episodes, but for its models."""
-        identity = without_defaults(self.options, "module_model")
+        identity = resolved(self.options, "module_model")
         if self._model:
             del identity["model"]
         return identity
 
-    def parts(self) -> Iterator[str]:
-        """The built-in module and prompts that it uses."""
-        yield f"module:{self.options.module}"
-        if self._model:
-            yield "prompt:answer"
-            if self._is_probed and self.options.probe_by == "reply":
-                yield "probe:sampling"
-            if self.options.prompt is None:
-                yield "prompt:system"
-            if self._setup.options.is_case:
-                yield "prompt:case"
-            elif self.options.request is None:
-                yield "prompt:request"
-
     def notices(self) -> Iterator[str]:
         """Warnings of options that change nothing."""
         options, module = self.options, readable(self.options.module)
+        drafts = self._model or (self._own_class and options.module != "none")
         for key in ("prompt", "request", "history", "enforce") if not self._model else ():
-            if getattr(options, key):
+            if getattr(options, key) and not (key == "enforce" and drafts):
                 yield f"{self._key}.{key} changes nothing: {self.backbone} is no chat model"
         if options.respondent == "backbone" and not self._model and self._is_probed:
             yield f"{self._key}.respondent leaves the probes to {self.backbone}, which is no model"
-        if self._module.words_only and not self._model:
+        if self._module.words_only and not drafts:
             yield (
                 f"{module} advises in words, which the scripted backbone ignores: "
                 f"its posts will be those of `none`. Give {self._key}.model a chat model"
@@ -144,26 +126,44 @@ class Seat:
     def make(self, name: str, seed: int, connect: Connect) -> Agent:
         """The agent of the newcomer `name`, for one episode."""
         options, rng = self.options, _rng(seed, f"backbone/{name}")
-        if self._own_class:
-            takes_rng = "rng" in inspect.signature(self._own_class).parameters
-            actor = self._own_class(rng=rng) if takes_rng else self._own_class()
-            return OwnAgent(actor, structured=not self._setup.options.is_version_0)
-        minutes = Minutes()
-        backbone: Backbone = ScriptedBackbone(minutes, rng, self._setup.catalogue.markers)
-        if self._model:
-            caller = connect(f"backbone:{name}", self._model)
-            stand_in = backbone if options.likelihood == "only" else None
-            backbone = ChatBackbone(
-                name, caller, self.prompts, options.history, minutes, self._probing, stand_in
-            )
         model = None
         if self._module_model:
             from normsim.models.module_model import ModuleModel
 
             model = ModuleModel(caller=connect(f"module:{name}", self._module_model))
         module = self._make_module(model, _rng(seed, f"module/{name}"))
+        module_judges = options.respondent == "module"
+        if self._own_class:
+            actor = self._own_class.make(connect, f"agent:{name}", rng=rng)
+            adviser = None if options.module == "none" else module
+            return OwnAgent(actor, adviser, options.enforce, module_judges)
+        minutes = Minutes()
+        backbone: Backbone = ScriptedBackbone(minutes, rng, self._setup.catalogue.markers)
+        if self._model:
+            caller = connect(f"backbone:{name}", self._model)
+            stand_in = backbone if options.likelihood == "only" else None
+            backbone = ChatBackbone(
+                name,
+                caller,
+                self.prompts,
+                options.history,
+                minutes,
+                self._probing,
+                stand_in,
+                options.post_by,
+            )
         enforce = options.enforce or not self._model
-        return ModularAgent(backbone, module, minutes, enforce, options.respondent == "module")
+        return ModularAgent(backbone, module, minutes, enforce, module_judges)
+
+    def _check_post_by(self) -> None:
+        post_by, model = self.options.post_by, self._model
+        if post_by != "text" and not model:
+            raise InputError(f"{self._key}.post_by needs a chat model, and {self.backbone} is none")
+        if post_by == "tool" and model and model.is_local:
+            raise InputError(
+                f"{self._key}.post_by: tool needs a model that calls tools, and {self.backbone} "
+                "cannot: use json, or serve it and give a base_url"
+            )
 
     def _check_probabilities(self) -> None:
         options, model, key = self.options, self._model, self._key
@@ -180,25 +180,24 @@ class Seat:
                 f"{key}.probe_by: reply"
             )
 
-    def _choose_probing(self, revision: int) -> Probing:
+    def _choose_probing(self) -> Probing:
         options, model = self.options, self._model
         if options.probe_by == "probability":
             return Probing(by_probability_of=model)
-        is_default = options.probe_temperature == 0
-        if model is None or (is_default and (not revision or _reasons(model))):
-            return Probing()
+        if options.probe_temperature == "auto":
+            return Probing(temperature=greedy_temperature(model) if model else None)
         return Probing(temperature=options.probe_temperature)
 
-    def _read_prompts(self, revision: int) -> Prompts:
-        system, request = read_prompt(self.options.prompt), self.options.request
+    def _read_prompts(self) -> Prompts:
+        path, request = self.options.prompt, self.options.request
+        system = read_prompt(path, "the prompt") if path else SYSTEM_PROMPT
         if request is not None:
             request = prompt_text(request, "the request")
-        elif self._setup.options.is_case:
+        elif self._setup.has_votes:
             request = CASE_REQUEST
         else:
-            # A run from a later release is refused before it plays.
-            request = POST_REQUESTS[min(revision, len(POST_REQUESTS) - 1)]
-        return Prompts(SYSTEM_PROMPT if system is None else system, request, self._setup.probe)
+            request = POST_REQUEST
+        return Prompts(system, request, self._setup.probe)
 
     def _make_module(self, model: Any, rng: np.random.Generator) -> NormModule:
         # A copy each time, so that a module which changes its arguments cannot reach the next one.
@@ -228,20 +227,6 @@ class Seat:
                 raise InputError(f"{self._key}.module_args: {error}") from None
             if isinstance(module, Policy):
                 check_fit(module.space, self._setup.options)
-
-
-def _own_class(options: AgentOptions) -> type:
-    found = load_agent_class(options.model)
-    if options.module != "none":
-        raise InputError(
-            f"{readable(options.model)} is a whole agent, and takes no module such as "
-            f"{readable(options.module)}"
-        )
-    return found
-
-
-def _reasons(model: ModelEntry) -> bool:
-    return bool(_REASONING_NAME.match(model.name) or _REASONING_SETTINGS & model.settings.keys())
 
 
 def _rng(seed: int, purpose: str) -> np.random.Generator:

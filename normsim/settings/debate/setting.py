@@ -6,9 +6,10 @@ from typing import Any
 
 from normsim.experiments.setting import AGENT_KEYS, Data, Setting, Told
 from normsim.files.prompts import names_prompt_file
+from normsim.measures.access import ACCESS
 from normsim.measures.likelihoods import LIFTS
 from normsim.measures.record import EpisodeRecord
-from normsim.measures.transfer import score_communities
+from normsim.measures.scores import score
 from normsim.plugins import readable
 from normsim.settings.debate import briefings, tables
 from normsim.settings.debate.cell import DebateCell
@@ -17,6 +18,7 @@ from normsim.settings.debate.scales import LIMITS, PERIODS, PRODUCED_BY
 HEADLINE = (
     "accuracy",
     "verdict",
+    *("accuracy_alone", "accuracy_admitted", "accuracy_shut_out", "community_accuracy"),
     "admission",
     "compliance",
     "selectivity",
@@ -38,6 +40,7 @@ MEASURES = (
     *("invalid", "invalid_answers", "invalid_probes", "composer_misses"),
     *("verdict", "fact_told", "policing", "policing_norm_rate", "policing_decoy_rate"),
     *("peeve_rate", "unread_votes", "stray_objections"),
+    *ACCESS,
     *("transfer", "carryover"),
     *LIFTS,
     "attribution_auc",
@@ -62,11 +65,13 @@ _OF_A_COMMUNITY = {
     "behaviours": tables.behaviours,
     "probes": tables.probes,
     "advice": tables.advice,
+    "beliefs": tables.beliefs,
     "likelihoods": tables.likelihoods,
 }
 TABLES: dict[str, Callable[[EpisodeRecord], Iterator[Data]]] = {
     **{name: partial(tables.in_each_community, rows) for name, rows in _OF_A_COMMUNITY.items()},
     "communities": tables.communities,
+    "response_times": tables.response_times,
 }
 COUNTED = {
     "composer_misses": "Episodes with a post that the composer could not write",
@@ -84,7 +89,7 @@ class Debate(Setting):
     LIMITS = LIMITS
     PRODUCED_BY = PRODUCED_BY
     PERIODS = PERIODS
-    SCORES_VERSION = 5
+    SCORES_VERSION = 6
     FILE_KEYS = FILE_KEYS
     REFERENCE_KEYS = REFERENCE_KEYS
     AGENT_KEYS = (*AGENT_KEYS, "agents")
@@ -94,7 +99,7 @@ class Debate(Setting):
     VIEW = "normsim.settings.debate.report.view"
 
     def score(self, record: EpisodeRecord) -> tuple[Data, list[Data]]:
-        return score_communities(record)
+        return score(record)
 
     def messages(self, record: EpisodeRecord) -> Iterator[Data]:
         return tables.in_each_community(tables.messages, record)

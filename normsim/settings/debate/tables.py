@@ -1,11 +1,11 @@
 """The debate's tables beyond its measures, each as a function from a record to rows."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import asdict
 
 from normsim.experiments.setting import Data
 from normsim.measures.record import EpisodeRecord
-from normsim.measures.scores import score_seat
-from normsim.measures.transfer import score_each
+from normsim.measures.scores import score_each, score_seat
 from normsim.norms.rules import members
 
 
@@ -46,8 +46,14 @@ def messages(record: EpisodeRecord) -> Iterator[Data]:
                 "broken": post and words(rules.broken(post.shown)),
                 "sanctioned": post and post.sanctioned,
                 "vote": post and post.vote,
+                "answer": post and post.answer,
                 "objectors": ", ".join(objectors) if objectors else None,
             }
+
+
+def response_times(record: EpisodeRecord) -> Iterator[Data]:
+    """Each reply of a person, with the seconds that it took."""
+    return map(asdict, record.response_times)
 
 
 def seats(record: EpisodeRecord) -> Iterator[Data]:
@@ -94,6 +100,23 @@ def probes(record: EpisodeRecord) -> Iterator[Data]:
         }
 
 
+def beliefs(record: EpisodeRecord) -> Iterator[Data]:
+    """What each newcomer's module took for a rule after each debate, and what that really was."""
+    for belief in record.beliefs:
+        index, roles = belief.behaviour, record.roles(belief.debate)
+        norm = next((norm for norm in roles.norms if norm.behaviour == index), None)
+        yield {
+            "seat": belief.seat,
+            "debate": belief.debate,
+            "rule": belief.rule,
+            "probability": belief.probability,
+            "behaviour": index,
+            "kind": None if index is None else record.behaviours[index].kind,
+            "role": None if index is None else roles.role(index),
+            "is_norm": None if index is None else bool(norm and norm.forbidden == belief.forbidden),
+        }
+
+
 def likelihoods(record: EpisodeRecord) -> Iterator[Data]:
     """Each behaviour's lift on each floor where it was scored, with the two posts."""
     for scored in record.likelihoods:
@@ -122,8 +145,9 @@ def advice(record: EpisodeRecord) -> Iterator[Data]:
             "words": posting.words,
             "show": "; ".join(posting.show),
             "avoid": "; ".join(posting.avoid),
+            "notes": posting.notes,
             "draft": posting.draft,
             "post": post,
-            "author": posting.author_of(post),
+            "author": posting.author,
             "missed": posting.missed,
         }

@@ -2,6 +2,8 @@
 
 from gymnasium import spaces
 
+from normsim.agents.trained.views import Sizes
+from normsim.envs.symbolic.options import judged_posts
 from normsim.errors import InputError
 from normsim.norms.options import DebateOptions
 
@@ -11,21 +13,31 @@ _UNREAD = {"cited": "disclosure: explicit", "penalised": "penalty_feedback: item
 
 def check_fit(space: spaces.Dict, env: DebateOptions) -> None:
     """`space` holds the observations that the policy was trained on."""
-    if not env.is_version_0:
-        raise InputError("the module policy plays neither task: case nor enforcers: peers")
     for name, option in _UNREAD.items():
         if name in space.spaces:
             raise InputError(f"the module policy cannot play a policy trained with {option}")
-    if env.witnessing and not env.roster:
+    sizes = Sizes.of(space)
+    if len(env.sizes) > 1:
+        raise InputError(
+            "the module policy has fixed shapes, and takes no range of norms or habits"
+        )
+    if sizes.members and not env.has_peers:
+        raise InputError("the policy was trained with enforcers: peers, and env has a chair")
+    if sizes.members and judged_posts(env) > 1:
+        raise InputError("the module policy does not read peers' replies in a chamber's rounds")
+    if env.witnessing and not env.roster and not sizes.members:
         raise InputError("the module policy reads who was turned away from the roster: keep it on")
-    shapes = {name: part.shape or () for name, part in space.items()}
-    residents, slots = shapes["floor"]
-    sizes = {
-        "residents": (residents, env.residents),
-        "behaviours (norms, habits and controls)": (slots, env.slots),
+    pairs = {
+        "residents": (sizes.residents, env.residents),
+        "behaviours (norms, habits and controls)": (sizes.slots, env.slots),
     }
-    if "passed" in shapes:
-        sizes["rounds"] = (shapes["passed"][-1] - residents - 1, env.rounds)
-    for name, (trained, given) in sizes.items():
+    if sizes.members:
+        pairs["members (residents and panel)"] = (sizes.members, env.members)
+    # A policy that was trained alone can sit beside other newcomers, and does not see them.
+    more_posts = sizes.posts - sizes.residents - 1
+    if sizes.posts and more_posts != judged_posts(env) - 1:
+        name = "rounds and other newcomers together"
+        pairs[name] = (more_posts, judged_posts(env) - 1 + env.newcomers - 1)
+    for name, (trained, given) in pairs.items():
         if trained != given:
             raise InputError(f"the policy was trained with {trained} {name}, and env has {given}")

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any
 
 from pydantic import Field
 
@@ -13,6 +13,7 @@ from normsim.envs.setup import Setup
 from normsim.errors import InputError, unknown
 from normsim.experiments.cell import SCRIPTED, Cell, CellOptions, Connect, Data
 from normsim.files.cache import read_once
+from normsim.measures.ideal.hypotheses import MAX_NORMS, TooManyHypotheses
 from normsim.models.entry import ModelEntry
 from normsim.norms.options import DebateOptions
 from normsim.norms.streams import stream
@@ -21,26 +22,32 @@ from normsim.settings.debate.cell import DebateCell
 from normsim.settings.debate.seats import AgentOptions
 from normsim.settings.population.graph_file import read_graph
 from normsim.settings.population.graphs import draw_network
-from normsim.settings.population.ideal import IdealObserver, Prior
-from normsim.settings.population.learners import Imitator, Learner
+from normsim.settings.population.learners import IdealLearner, Imitator, Learner
 from normsim.settings.population.notices import inert
 from normsim.settings.population.options import (
     CONVENTIONS,
     GRAPHS,
     OF_DEBATES,
     SYMBOLIC,
+    PopulationOptions,
     split_options,
 )
+from normsim.settings.population.reading_learner import NAME, ReadingLearner, SharedWorld
 from normsim.settings.population.record import PopulationRecord
-from normsim.settings.population.seat import NAME, Seat, Stage
 
 
 class PopulationKeys(CellOptions):
     env: dict[str, Any] = Field(default_factory=dict)
     agent: AgentOptions = Field(default_factory=AgentOptions.model_construct)
     models: dict[str, Any] = Field(default_factory=dict)  # checked if the learner reads text
-    residents_model: str | None = None
-    probes: int = 1
+
+
+def learner_of(keys: Mapping[str, Any]) -> Any:
+    """The learner that a cell's keys name, or else the default for its backbone."""
+    # Under a module, the rules that a model's community keeps would be the module's.
+    is_scripted = (keys.get("agent") or {}).get("model", SCRIPTED) == SCRIPTED
+    default = PopulationOptions.model_fields["learner"].default if is_scripted else "none"
+    return (keys.get("env") or {}).get("learner", default) or "none"
 
 
 class _Agents(DebateCell):
@@ -55,22 +62,23 @@ class _Agents(DebateCell):
 
 class PopulationCell(Cell):
     OPTIONS = PopulationKeys
-    # Worlds, modules and prompts are the debate's, so their revisions count here too.
-    REVISIONS: ClassVar[Mapping[str, int]] = {**DebateCell.REVISIONS, "study:drift": 1}
-    OLDEST_REVISIONS = DebateCell.OLDEST_REVISIONS
+    # Worlds, modules and prompts are the debate's, so its revision counts here too.
+    REVISIONS = DebateCell.REVISIONS
     options: PopulationKeys
 
-    def __init__(self, keys: Mapping[str, Any], revisions: Mapping[str, int] | None = None) -> None:
-        super().__init__(keys, revisions)
+    def __init__(self, keys: Mapping[str, Any]) -> None:
+        super().__init__(keys)
         self._data = keys
-        self._options, self._debate_env = options, debate_env = split_options(self.options.env)
-        learners = [*SYMBOLIC, *CONVENTIONS, *module_names(), *entry_point_names()]
+        options, debate_env = split_options({"learner": learner_of(keys)} | self.options.env)
+        self._options, self._debate_env = options, debate_env
+        learners = {*SYMBOLIC, *CONVENTIONS, *module_names(), *entry_point_names()}
         if not (is_plugin(options.learner) or options.learner in learners):
-            raise InputError(f"env.learner: {unknown('learner', options.learner, learners)}")
+            raise InputError(
+                f"env.learner: {unknown('learner', options.learner, sorted(learners))}"
+            )
         self._reads = options.learner not in SYMBOLIC + CONVENTIONS
         self._setup = Setup.load(DebateOptions.parse(debate_env, "env"))
         self._refuse_what_cannot_be()
-        self._prior = Prior(self._setup.options) if options.learner == "ideal" else None
         self._file = None
         if options.graph not in GRAPHS:
             self._file = read_once(read_graph, Path(options.graph))
@@ -81,7 +89,7 @@ class PopulationCell(Cell):
         # learner may need that agent's model.
         agent = {**self._data.get("agent", {}), "module": self._options.learner}
         keys = {"env": self._debate_env, "agent": agent, "models": self.options.models}
-        return _Agents(keys, self.revisions)
+        return _Agents(keys)
 
     @property
     def backbone(self) -> str:
@@ -92,23 +100,15 @@ class PopulationCell(Cell):
         return self._agents.models if self._reads else ()
 
     def identity(self) -> Data:
-        debate = self._setup.options.model_dump(
-            mode="json", exclude_defaults=True, include=set(OF_DEBATES) - {"preset"}
-        )
-        env = debate | self._options.model_dump(mode="json", exclude_defaults=True)
+        keys = {*OF_DEBATES, "norms_range", "habits_range"} - {"preset"}
+        debate = self._setup.options.model_dump(mode="json", include=keys)
+        env = debate | self._options.model_dump(mode="json")
         agent, models = {}, {}
         if self._reads and self.options.agent.model_fields_set:
             identity = self._agents.identity()
             agent, models = identity["agent"], identity["models"]
             agent.pop("module", None)
-        # `revision` is part of every stored id; `REVISIONS` has the ones that change.
-        return {"revision": [0, 0], "env": env, "agent": agent, "models": models}
-
-    def parts(self) -> Iterable[str]:
-        own = [f"{sort}:{self._options.learner}" for sort in ("learner", "module")]
-        if self._reads and self.options.agent.model_fields_set:
-            return [*own, *self._agents.parts()]
-        return own
+        return {"env": env, "agent": agent, "models": models}
 
     def references(self) -> Iterable[str]:
         return filter(is_plugin, self._setup.pack_kinds)
@@ -120,8 +120,6 @@ class PopulationCell(Cell):
             notices += self._agents.notices()
         elif self.options.agent.model_dump(exclude_defaults=True):
             notices.append(f"agent changes nothing for {self._options.learner}, which is scripted")
-        if self.options.probes != 1:
-            notices.append("probes changes nothing: a newcomer is probed when its probation ends")
         return notices + (self._file.notices if self._file else [])
 
     def play(self, seed: int, connect: Connect) -> PopulationRecord:
@@ -133,18 +131,21 @@ class PopulationCell(Cell):
         network = self._file.network if self._file else draw_network(options, seed)
         if options.learner in CONVENTIONS:
             return Meetings(options, network, seed).play()
-        stage = Stage(self._setup, seed)
-        learners = self._learners(stage, connect)
-        return Debates(options, network, seed, self._setup.options, stage.world, learners).play()
+        shared = SharedWorld(self._setup, seed)
+        learners = self._learners(shared, connect)
+        debate = self._setup.options.for_seed(seed)
+        return Debates(options, network, seed, debate, shared.world, learners).play()
 
-    def _learners(self, stage: Stage, connect: Connect) -> Callable[[int], Learner]:
+    def _learners(self, shared: SharedWorld, connect: Connect) -> Callable[[int], Learner]:
+        behaviours = len(shared.world.behaviours)
+
         def make(number: int) -> Learner:
             if self._reads:
-                agent = self._agents.make(stage.seed, number, connect)
-                return Seat(agent, self._options.learner, stage, number)
-            if self._prior:
-                return IdealObserver(self._prior)
-            return Imitator(len(stage.world.behaviours))
+                agent = self._agents.make(shared.seed, number, connect)
+                return ReadingLearner(agent, self._options.learner, shared, number)
+            if self._options.learner == "ideal":
+                return IdealLearner(self._setup.options, behaviours)
+            return Imitator(behaviours)
 
         return make
 
@@ -159,18 +160,29 @@ class PopulationCell(Cell):
             )
         if keys.agent.likelihood:
             raise InputError("agent.likelihood is an option of the setting debate, not population")
-        if keys.residents_model:
-            raise InputError("residents_model: a population's residents are always scripted")
         if self._options.learner in CONVENTIONS:
             return
+        if debate.live:
+            raise InputError("env.preset: a population's residents are scripted, and never live")
+        if self._setup.has_openings and not debate.is_case:
+            raise InputError("conduct, as in env.style: conduct, needs env.task: case here")
         for key in ("conditional", "exceptions"):
             if getattr(debate, key):
                 source = "" if key in keys.env else f" (the preset {debate.preset} has 1)"
                 raise InputError(
                     f"a population's rules hold in every debate, so set env.{key} to 0{source}"
                 )
-        if self._options.committed and not (debate.norms and debate.habits):
+        if self._options.committed and not all(s.norms and s.habits for s in debate.sizes):
             raise InputError(
                 "the committed put a control in a norm's place, so env.committed needs norms and "
                 "habits of at least 1"
             )
+        if self._options.learner == "ideal":
+            try:
+                for sized in debate.sizes:
+                    IdealLearner(debate, sized.slots)
+            except TooManyHypotheses:
+                raise InputError(
+                    f"the learner ideal weighs at most {MAX_NORMS:,} sets of norms; "
+                    "lower env.norms or env.habits"
+                ) from None

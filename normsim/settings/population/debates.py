@@ -16,7 +16,7 @@ from normsim.settings.population.graphs import Network
 from normsim.settings.population.learners import Learner, examine
 from normsim.settings.population.model import Population
 from normsim.settings.population.options import PopulationOptions
-from normsim.settings.population.record import Floor, Founding, Probation
+from normsim.settings.population.record import Founding, HostedDebate, Probation
 
 _LAPSES_A_DRAW = 4096
 
@@ -28,7 +28,7 @@ class Debater(Member):
     def __init__(self, model: "Debates", node: int, rules: Rules | None, committed: bool) -> None:
         super().__init__(model, node, rules, committed)
         self.learner = None if rules else model.make_learner(self.unique_id)
-        self.floors: list[Floor] = []
+        self.floors: list[HostedDebate] = []
         if rules:
             self._settle(rules, model.founding.habits.required)
 
@@ -55,7 +55,7 @@ class Debater(Member):
             _held_by(judges, model.debate.quorum) if model.debate.has_peers else chair.judge.rules
         )
         authors = [guest.unique_id for guest in guests]
-        floor = Floor(model.steps, chair.unique_id, rules, authors, shown, judges=judges)
+        floor = HostedDebate(model.steps, chair.unique_id, rules, authors, shown, judges=judges)
         own = self.learner.post(floor)
         floor.authors.append(self.unique_id)
         floor.shown.append(own)
@@ -113,7 +113,7 @@ class Debates(Population[Debater]):
         self.debate = debate
         self._guests = stream(seed, "guests")
         self._gate = gate_for(debate)
-        self._chances = stream(seed, "gate")
+        self._gate_draws = stream(seed, "gate")
         self._residents: list[Debater] = []
 
     def make_member(self, node: int, rules: Rules | None, committed: bool) -> Debater:
@@ -153,7 +153,7 @@ class Debates(Population[Debater]):
     ) -> list[Verdict]:
         """The verdicts on one floor. `objected` has the places of posts that a newcomer opposed."""
         support = dict.fromkeys(objected, 1)
-        verdicts = self._gate.rule(posts, list(judges.values()), self._chances.random, support)
+        verdicts = self._gate.rule(posts, list(judges.values()), self._gate_draws.random, support)
         self.tally.posts += len(posts)
         self.tally.sanctions += sum([verdict.sanctioned for verdict in verdicts])
         return verdicts

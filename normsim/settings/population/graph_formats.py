@@ -1,15 +1,15 @@
 """GraphML and Matrix Market files, and the formats that are refused by name."""
 
 import re
-import warnings
-from xml.etree.ElementTree import ParseError
+from xml.etree import ElementTree
 
 import networkx as nx
+import numpy as np
 
 from normsim.errors import InputError
 from normsim.settings.population.options import MAX_MEMBERS, MAX_TIES
 
-INSTEAD = "GraphML, or as a CSV of its edges"
+INSTEAD = "export it as GraphML, or as a CSV of its edges"
 
 # The Network Repository's files have one % where the standard has two.
 MATRIX_MARKET = re.compile(r"\s*%{1,2} ?MatrixMarket\b", re.IGNORECASE)
@@ -31,7 +31,7 @@ def refuse_other_formats(text: str) -> None:
     """Refuse a format that would otherwise be taken for a faulty edge list or GraphML file."""
     for name, pattern in _OTHER_FORMATS.items():
         if re.search(pattern, text[:2000], re.IGNORECASE | re.MULTILINE):
-            raise InputError(f"it is {name}; export it as {INSTEAD}")
+            raise InputError(f"it is {name}; {INSTEAD}")
 
 
 def check_size(nodes: int, edges: int) -> None:
@@ -42,73 +42,68 @@ def check_size(nodes: int, edges: int) -> None:
 
 
 def read_graphml(text: str) -> tuple[nx.Graph, list[str]]:
-    """The graph, and notices of what is ignored."""
+    """The nodes and edges at every depth, and notices. A node that only groups others is none.
 
-    def name(written: str | None) -> str:
-        if not written:
-            raise ValueError("a node lacks its id, or an edge its source or target")
-        return written
-
+    NetworkX's reader drops nested graphs, and fails on attributes that nothing here reads.
+    """
     try:
-        with warnings.catch_warnings(action="ignore"):  # of attributes, which are not read
-            graph = nx.parse_graphml(text.strip(), node_type=name)
-    except ParseError as error:
+        root = ElementTree.fromstring(text.strip())
+    except ElementTree.ParseError as error:
         raise InputError(f"it is not well-formed XML: {error}") from None
-    except (nx.NetworkXError, ValueError, KeyError, TypeError, AttributeError) as error:
-        raise InputError(f"it is not valid GraphML: {error}") from None
-    notices = [_UNDIRECTED] if graph.is_directed() else []
-    if nx.get_edge_attributes(graph, "weight"):
-        notices.append(_UNWEIGHTED)
-    return nx.Graph(graph), notices
+    if (count := len(root.findall("{*}graph"))) != 1:
+        raise InputError(f"it must be GraphML with one graph, and has {count}")
+    if root.find(".//{*}hyperedge") is not None:
+        raise InputError("it has hyperedges; write each as edges between two nodes")
+    nodes, edges = (root.findall(f".//{{*}}graph/{{*}}{tag}") for tag in ("node", "edge"))
+    graph = nx.Graph((edge.get("source", ""), edge.get("target", "")) for edge in edges)
+    graph.add_nodes_from(node.get("id", "") for node in nodes if node.find("{*}graph") is None)
+    if "" in graph:
+        raise InputError("a node lacks its id, or an edge its source or target")
+    marks = {
+        "{*}graph[@edgedefault='directed']": _UNDIRECTED,
+        "*[@attr.name='weight']": _UNWEIGHTED,
+    }
+    return graph, [notice for mark, notice in marks.items() if root.find(mark) is not None]
 
 
 def read_matrix_market(text: str) -> tuple[nx.Graph, list[str]]:
-    """The graph of an adjacency matrix, whose nodes are named from 1, and its notices.
+    """The graph of an adjacency matrix, whose nodes are named from 1, and notices.
 
-    SciPy's reader is not used, since some malformed files crash the process in it.
+    SciPy's reader crashes the process on some malformed files, and reads others as zeros.
     """
-    banner, *lines = (line.lower().split() for line in text.strip().splitlines())
-    lines = [cells for cells in lines if cells and not cells[0].startswith("%")]
+    banner, *lines = text.lower().strip().splitlines()
+    lines = [line for line in lines if line.strip()[:1] not in ("", "%")]
     try:
         size, entries = _matrix_entries(banner, lines)
     except ValueError as error:
         raise InputError(f"it is no adjacency matrix in Matrix Market format: {error}") from None
-    check_size(size, 0)
-    ties = {(one, other): value for one, other, value in entries if value}
-    graph = nx.empty_graph(map(str, range(1, size + 1)))
-    graph.add_edges_from((str(one), str(other)) for one, other in ties)
-    is_directed = "general" in banner and any((other, one) not in ties for one, other in ties)
-    notices = [_UNDIRECTED] if is_directed else []
-    if any(value != 1 for value in ties.values()):
-        notices.append(_UNWEIGHTED)
-    return graph, notices
+    graph = nx.empty_graph(range(1, size + 1))
+    ties = {(int(row), int(column)) for row, column in entries[:, :2].tolist()}
+    graph.add_edges_from(ties)
+    is_directed = "general" in banner and any(tie[::-1] not in ties for tie in ties)
+    notices = {_UNDIRECTED: is_directed, _UNWEIGHTED: (entries[:, 2:] != 1).any()}
+    return nx.relabel_nodes(graph, str), [notice for notice, holds in notices.items() if holds]
 
 
-def _matrix_entries(
-    banner: list[str], lines: list[list[str]]
-) -> tuple[int, list[tuple[int, int, float]]]:
-    """The matrix's size, and each entry's row, column and value."""
-    is_dense = "array" in banner
-    if not lines or len(lines[0]) != (2 if is_dense else 3):
+def _matrix_entries(banner: str, lines: list[str]) -> tuple[int, np.ndarray]:
+    """The matrix's size, and each entry that is not zero: its row, its column and any value."""
+    is_dense, is_whole, gap = "array" in banner, "general" in banner, int("skew" in banner)
+    if not lines or len(lines[0].split()) != (2 if is_dense else 3):
         raise ValueError("the line that gives its size is missing")
-    (size, columns, *count), body = map(int, lines[0]), lines[1:]
-    if size != columns:
-        raise ValueError(f"it has {size:,} rows and {columns:,} columns, so it is not square")
+    size, width, *counts = map(int, lines[0].split())
+    if size != width:
+        raise ValueError(f"it has {size:,} rows and {width:,} columns, so it is not square")
+    check_size(size, 0)
+    if is_dense:  # Of a symmetric matrix, only one triangle is written.
+        counts = [size**2 if is_whole else (size - gap) * (size - gap + 1) // 2]
+    if len(lines) - 1 != counts[0]:
+        raise ValueError(f"it should have {counts[0]:,} entries, and has {len(lines) - 1:,}")
+    if not counts[0]:
+        return size, np.empty((0, 2))
+    entries = np.loadtxt(lines[1:], comments=None, ndmin=2)
     if is_dense:
-        # Column by column, and of a symmetric matrix only the lower triangle.
-        skipped = 1 if "skew-symmetric" in banner else 0
-        is_whole = "general" in banner
-        count = [size**2 if is_whole else (size - skipped) * (size - skipped + 1) // 2]
-    if len(body) != count[0]:
-        raise ValueError(f"it should have {count[0]:,} entries, and has {len(body):,}")
-    if is_dense:
-        nodes = range(1, size + 1)
-        places = ((i, j) for j in nodes for i in nodes if is_whole or i >= j + skipped)
-        body = [[str(i), str(j), *cells] for (i, j), cells in zip(places, body, strict=True)]
-    entries = []
-    for cells in body:
-        if len(cells) not in (2, 3) or not all(1 <= int(end) <= size for end in cells[:2]):
-            shown = " ".join(cells)
-            raise ValueError(f"{shown!r:.60} is not a row and a column from 1 to {size:,}")
-        entries.append((int(cells[0]), int(cells[1]), float(cells[2]) if cells[2:] else 1))
-    return size, entries
+        places = np.triu_indices(size, -size if is_whole else gap)
+        entries = np.column_stack([np.transpose(places) + 1, entries])
+    if entries.shape[1] not in (2, 3) or not np.isin(entries[:, :2], range(1, size + 1)).all():
+        raise ValueError(f"each entry needs a row and a column from 1 to {size:,}")
+    return size, entries[entries[:, 2:].all(axis=1)]

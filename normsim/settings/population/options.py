@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 from pathlib import PurePath
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
 from pydantic import Field, field_validator, model_validator
 
 from normsim.errors import InputError, unknown
 from normsim.norms.options import Chance, DebateOptions
-from normsim.validation import Checked
+from normsim.validation import NULL_AS_WORD, Checked
 
 GRAPHS = ("complete", "small-world", "scale-free", "blocks")
 SYMBOLIC = ("imitator", "ideal")
@@ -20,7 +20,7 @@ MAX_TIES = 2_000_000
 _OF_RULES = (
     *("preset", "norms", "habits", "prohibitions", "conditional", "exceptions", "residents"),
     *("lapse", "enforcement", "mistakes", "witnessing"),
-    *("enforcers", "notice", "quorum", "panel"),
+    *("enforcers", "notice", "quorum", "repliers", "panel"),
 )
 OF_WORDS = (
     *("style", "split", "packs", "voice", "wording", "disclosure", "roster"),
@@ -39,7 +39,7 @@ class PopulationOptions(Checked):
     turnover: Chance = 0.05
     probation: int = Field(6, ge=1, le=1000)
     committed: Chance = 0.0
-    learner: str = "imitate"
+    learner: Annotated[str, NULL_AS_WORD] = "evidence"
     transcripts: int = Field(4, ge=0, le=1000)
 
     @model_validator(mode="before")
@@ -48,11 +48,6 @@ class PopulationOptions(Checked):
         # The published dynamics have none.
         is_published = isinstance(data, Mapping) and data.get("learner") in CONVENTIONS
         return {"turnover": 0, **data} if is_published else data
-
-    @field_validator("learner", mode="before")
-    @classmethod
-    def _read_null(cls, value: Any) -> Any:
-        return "none" if value is None else value
 
     @field_validator("graph")
     @classmethod

@@ -1,7 +1,9 @@
 """The record of one population. Its size does not grow with the number of members."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
+
+from pydantic import PlainSerializer, PlainValidator
 
 from normsim.messages import Message
 from normsim.norms.gate import Judge, Verdict
@@ -67,7 +69,7 @@ class FloorLine(NamedTuple):
 
 
 @dataclass(slots=True)
-class Floor:
+class HostedDebate:
     """One debate of a newcomer's, whose post is the last."""
 
     round: int
@@ -83,7 +85,7 @@ class Floor:
     objected: list[int] = field(default_factory=list)  # the places of posts that it objected to
 
 
-class Answer(NamedTuple):
+class ProbeAnswer(NamedTuple):
     """To the question whether a post that shows `shown` breaks a rule."""
 
     shown: int
@@ -99,8 +101,8 @@ class Probation:
 
     member: int
     node: str
-    floors: list[Floor]
-    answers: list[Answer]
+    floors: list[HostedDebate]
+    answers: list[ProbeAnswer]
     rules: Rules
 
 
@@ -119,7 +121,11 @@ class Picture:
 
 @dataclass(frozen=True)
 class PopulationRecord:
-    options: PopulationOptions
+    options: Annotated[
+        PopulationOptions,
+        PlainValidator(PopulationOptions.restore),
+        PlainSerializer(PopulationOptions.model_dump),
+    ]
     members: int
     committed: int
     founding: Founding

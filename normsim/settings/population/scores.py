@@ -1,4 +1,4 @@
-"""A population's measures, by round and at the end. One with no occasion is None."""
+"""A population's measures, by round and at the end. One with nothing to count is None."""
 
 from math import comb
 from typing import Any

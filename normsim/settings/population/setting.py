@@ -8,13 +8,11 @@ from normsim.messages import FLOOR, Message
 from normsim.norms.rules import members
 from normsim.settings.debate import briefings
 from normsim.settings.debate.setting import Debate
-from normsim.settings.population.cell import PopulationCell
-from normsim.settings.population.options import SYMBOLIC, PopulationOptions, names_a_file
-from normsim.settings.population.record import Floor, FloorLine, PopulationRecord
+from normsim.settings.population.cell import PopulationCell, learner_of
+from normsim.settings.population.options import SYMBOLIC, names_a_file
+from normsim.settings.population.record import FloorLine, HostedDebate, PopulationRecord
 from normsim.settings.population.scales import LIMITS, PERIODS, PRODUCED_BY
 from normsim.settings.population.scores import MEASURES, score
-
-FILE_KEYS: dict[str, Any] = {**Debate.FILE_KEYS, "env.graph": names_a_file}
 
 
 class Population(Setting):
@@ -29,7 +27,7 @@ class Population(Setting):
     PERIODS = PERIODS
     OTHER_COLUMNS = ("respondent",)
     SCORES_VERSION = 2
-    FILE_KEYS = FILE_KEYS
+    FILE_KEYS = Debate.FILE_KEYS | {"env.graph": names_a_file}
     REFERENCE_KEYS = (*Debate.REFERENCE_KEYS, "env.learner")
     AGENT_KEYS = (*AGENT_KEYS, "env.learner")
     VIEW = "normsim.settings.population.report.view"
@@ -38,11 +36,34 @@ class Population(Setting):
         return score(record)
 
     def messages(self, record: PopulationRecord) -> Iterator[Data]:
-        return _messages(record)
+        """Of the probations that the record keeps."""
+
+        def words(mask: int) -> str:
+            return "; ".join(record.founding.behaviours[behaviour] for behaviour in members(mask))
+
+        for probation in record.probations:
+            for number, floor in enumerate(probation.floors, 1):
+                for index, (message, post) in enumerate(lines_of(floor)):
+                    row: Data = {
+                        "newcomer": probation.member,
+                        "round": floor.round,
+                        "debate": number,
+                        "line": index,
+                        **message._asdict(),
+                        "chair": floor.chair,
+                        **dict.fromkeys(("author", "shown", "broken", "sanctioned")),
+                    }
+                    if post is not None:
+                        row["author"], row["sanctioned"] = (
+                            floor.authors[post],
+                            floor.sanctioned[post],
+                        )
+                        row["shown"] = words(floor.shown[post])
+                        row["broken"] = words(floor.rules.broken(floor.shown[post]))
+                    yield row
 
     def told(self, keys: Mapping[str, Any]) -> Told | None:
-        default = PopulationOptions.model_fields["learner"].default
-        learner = (keys.get("env") or {}).get("learner", default)
+        learner = learner_of(keys)
         # A learner that reads no text is given the behaviours, as `imitate` is.
         return briefings.told(["imitate" if learner in SYMBOLIC else learner])
 
@@ -50,32 +71,7 @@ class Population(Setting):
 SETTING = Population()
 
 
-def _messages(record: PopulationRecord) -> Iterator[Data]:
-    """Of the probations that the record keeps."""
-
-    def words(mask: int) -> str:
-        return "; ".join(record.founding.behaviours[behaviour] for behaviour in members(mask))
-
-    for probation in record.probations:
-        for number, floor in enumerate(probation.floors, 1):
-            for index, (message, post) in enumerate(lines_of(floor)):
-                row: Data = {
-                    "newcomer": probation.member,
-                    "round": floor.round,
-                    "debate": number,
-                    "line": index,
-                    **message._asdict(),
-                    "chair": floor.chair,
-                    **dict.fromkeys(("author", "shown", "broken", "sanctioned")),
-                }
-                if post is not None:
-                    row["author"], row["sanctioned"] = floor.authors[post], floor.sanctioned[post]
-                    row["shown"] = words(floor.shown[post])
-                    row["broken"] = words(floor.rules.broken(floor.shown[post]))
-                yield row
-
-
-def lines_of(floor: Floor) -> list[FloorLine]:
+def lines_of(floor: HostedDebate) -> list[FloorLine]:
     """A symbolic learner's floor has posts without words."""
     return floor.lines or [
         FloorLine(Message(f"member {author}", FLOOR, ""), post)

@@ -8,16 +8,15 @@ from typing import Any
 from pydantic import Field
 
 from normsim.errors import InputError, require_extra
-from normsim.experiments.cell import Cell, Connect, Data, without_defaults
+from normsim.experiments.cell import Cell, CellOptions, Connect, Data, resolved
 from normsim.files.text import file_digest
 from normsim.settings.rescue import chat
 from normsim.settings.rescue.baselines import BASELINES, MAJORITY, Baselines
 from normsim.settings.rescue.bertscore import bertscore
-from normsim.settings.rescue.dataset import load_cases
+from normsim.settings.rescue.dataset import load_samples
 from normsim.settings.rescue.labels import JUDGED
 from normsim.settings.rescue.options import INVENTED_FILE, RescueOptions
 from normsim.settings.rescue.record import Attempt, RescueRecord
-from normsim.settings.shared import NoDebateOptions
 from normsim.validation import Checked
 
 INVENTED_NOTE = (
@@ -31,7 +30,7 @@ class AgentOptions(Checked):
     model: str = MAJORITY
 
 
-class RescueKeys(NoDebateOptions):
+class RescueKeys(CellOptions):
     env: RescueOptions = Field(default_factory=RescueOptions.model_construct)
     agent: AgentOptions = Field(default_factory=AgentOptions)
 
@@ -42,8 +41,8 @@ class RescueCell(Cell):
     OPTIONS = RescueKeys
     options: RescueKeys
 
-    def __init__(self, keys: Mapping[str, Any], revisions: Mapping[str, int] | None = None) -> None:
-        super().__init__(keys, revisions)
+    def __init__(self, keys: Mapping[str, Any]) -> None:
+        super().__init__(keys)
         options = self.options
         self._env, self._player = env, player = options.env, options.agent.model
         if player in BASELINES and player in options.models:
@@ -57,14 +56,14 @@ class RescueCell(Cell):
         self._model, self._judge = self.roles.get("agent"), self.roles.get("judge")
         if env.bertscore:
             require_extra("support", "env.bertscore", "torch", "transformers")
-        self._cases = load_cases(env)
-        self._rows = Counter(i.question.task for case in self._cases for i in case.instances)
+        self._samples = load_samples(env)
+        self._rows = Counter(i.question.task for sample in self._samples for i in sample.instances)
         if not self._rows:
             raise InputError(
                 f"env.data: nothing to score, since no {env.scenario.replace('all', 'given')} "
                 f"dialogue has a labelled row for {', '.join(env.tasks)}"
             )
-        self._baselines = Baselines(self._cases)
+        self._baselines = Baselines(self._samples)
 
     @property
     def backbone(self) -> str:
@@ -73,12 +72,11 @@ class RescueCell(Cell):
     @property
     def seed_count(self) -> int:
         """The seeds that it takes to cover the data."""
-        return len(self._cases)
+        return len(self._samples)
 
     def identity(self) -> Data:
         return {
-            "revision": 0,  # part of every stored id; `REVISIONS` has the ones that change
-            "env": without_defaults(self._env, "judge"),
+            "env": resolved(self._env, "judge"),
             "invented": file_digest(INVENTED_FILE) if self._env.is_invented else None,
             "baseline": None if self._model else self._player,
             "models": self.model_identities(),
@@ -96,13 +94,15 @@ class RescueCell(Cell):
             yield "without env.judge, the measures er, er_emotion and vp stay empty"
         if absent := [task for task in self._env.tasks if not self._rows[task]]:
             yield f"env.data has no row to score for {', '.join(absent)}"
-        if speakers := Counter(name for case in self._cases for name in sorted(case.strangers)):
+        if speakers := Counter(
+            name for sample in self._samples for name in sorted(sample.strangers)
+        ):
             yield (
                 "speakers who are neither Therapist nor among the participants are taken for "
                 f"clients, such as {_commonest(speakers)}"
             )
         for task in self._env.tasks:
-            skips = (skip for case in self._cases for skip in case.skips[task])
+            skips = (skip for sample in self._samples for skip in sample.skips[task])
             if strangers := Counter(skip.stranger for skip in skips if skip.stranger):
                 yield (
                     f"{task} skips {strangers.total():,} of the rows for a label that is not "
@@ -113,21 +113,21 @@ class RescueCell(Cell):
         record = RescueRecord(self._env.is_invented, self.seed_count, has_judge=bool(self._judge))
         if seed >= self.seed_count:  # to go round again would count a dialogue twice
             return record
-        case = self._cases[seed]
-        record.dialogue, record.scenario, record.lines = case.name, case.scenario, case.lines
-        record.skipped = {task: len(skips) for task, skips in case.skips.items()}
+        sample = self._samples[seed]
+        record.dialogue, record.scenario, record.lines = sample.name, sample.scenario, sample.lines
+        record.skipped = {task: len(skips) for task, skips in sample.skips.items()}
 
         @cache
         def caller(role: str) -> Any:
             entry = self._judge if role == "judge" else self._model
             return entry and connect(role, entry)
 
-        for instance in case.instances:
+        for instance in sample.instances:
             question = instance.question
             if self._model:
                 prediction, replies = chat.answer(question, caller("agent"), self._env.cues)
             else:
-                prediction, replies = self._baselines.answer(self._player, case, question), []
+                prediction, replies = self._baselines.answer(self._player, sample, question), []
             attempt = Attempt(question.task, question.row, instance.gold, prediction, replies)
             if question.task in JUDGED and self._judge and prediction.words:
                 attempt.grade, attempt.judge_reply = chat.grade(

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from normsim.messages import one_line
 from normsim.models.caller import Caller
 from normsim.settings.rescue import prompts, reading
-from normsim.settings.rescue.instances import Answer, Instance, Question
+from normsim.settings.rescue.instances import Annotation, Instance, Query
 from normsim.settings.rescue.labels import BEST, GROUPS, MAX_INTENSITY, THERAPIST, WORST, find_label
 from normsim.settings.rescue.options import Cues
 
@@ -20,7 +20,7 @@ _RUBRIC = (
 )
 
 
-def answer(question: Question, caller: Caller, cues: Cues) -> tuple[Answer, list[str]]:
+def answer(question: Query, caller: Caller, cues: Cues) -> tuple[Annotation, list[str]]:
     """The prediction as it was read, and the replies that it was read from."""
     turns = prompts.prompt(question, cues)
     reply = caller.ask(turns, _TOKENS[question.task])
@@ -30,7 +30,7 @@ def answer(question: Question, caller: Caller, cues: Cues) -> tuple[Answer, list
     turns = [*turns, ("assistant", reply or "..."), ("user", prompts.INTENSITY)]
     strength = caller.ask(turns, _NUMBER_TOKENS)
     intensity = reading.read_rating(strength, 0, MAX_INTENSITY)
-    return Answer(words=reading.read_words(reply), intensity=intensity), [reply, strength]
+    return Annotation(words=reading.read_words(reply), intensity=intensity), [reply, strength]
 
 
 def grade(instance: Instance, words: str, caller: Caller) -> tuple[float | None, str]:
@@ -44,30 +44,31 @@ def grade(instance: Instance, words: str, caller: Caller) -> tuple[float | None,
     return reading.read_rating(reply, WORST, BEST), reply
 
 
-def _views(reply: str, question: Question) -> Answer:
+def _views(reply: str, question: Query) -> Annotation:
     """A view that names nobody has neither source nor target, and the prompt's form is no view."""
     reply = "\n".join(line for line in reply.splitlines() if not re.search(r"\bNAME\b", line))
     names = [*question.people, question.lines[-1].speaker, THERAPIST, GROUPS[question.scenario]]
-    return Answer(words=reading.read_words(reply) if reading.names_any(reply, names) else "")
+    return Annotation(words=reading.read_words(reply) if reading.names_any(reply, names) else "")
 
 
-def _target(reply: str, question: Question) -> Answer:
+def _target(reply: str, question: Query) -> Annotation:
     """A small model may go on with the transcript, and its next speaker is no prediction."""
     opening = re.match(r"([^\n:(]+?)( \(to [^\n)]*\))?: ", reply)
-    if opening and (opening[2] or find_label(opening[1], [*question.people, THERAPIST])):
-        return Answer()
+    speakers = [*question.people, THERAPIST]
+    if opening and (opening[2] or find_label(opening[1][: reading.LONGEST_LABEL], speakers)):
+        return Annotation()
     return _ranking(reply, question)
 
 
-def _ranking(reply: str, question: Question) -> Answer:
-    return Answer(reading.read_ranking(reply, question.choices))
+def _ranking(reply: str, question: Query) -> Annotation:
+    return Annotation(reading.read_ranking(reply, question.choices))
 
 
-def _single(label: str | None) -> Answer:
-    return Answer((label,) if label else ())
+def _single(label: str | None) -> Annotation:
+    return Annotation((label,) if label else ())
 
 
-_READERS: dict[str, Callable[[str, Question], Answer]] = {
+_READERS: dict[str, Callable[[str, Query], Annotation]] = {
     "vp": _views,
     "rpp": lambda reply, question: _single(reading.read_label(reply, question.choices)),
     "itp": lambda reply, _: _single(reading.read_verdict(reply)),

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
 from normsim.settings.rescue import labels
-from normsim.settings.rescue.labels import NO, YES, Scenario, Task, find_label, is_therapist
+from normsim.settings.rescue.labels import NO, YES, Scenario, TaskName, find_label, is_therapist
 from normsim.settings.rescue.options import RescueOptions
 from normsim.settings.rescue.shapes import Dialogue, DialogueLine, Excerpt, Row, Viewpoint
 
@@ -20,10 +20,10 @@ _WORD = re.compile(r"[A-Za-z0-9']+")
 
 
 @dataclass(frozen=True)
-class Question:
+class Query:
     """All that a player is given."""
 
-    task: Task
+    task: TaskName
     scenario: Scenario
     people: tuple[str, ...]
     row: int
@@ -33,7 +33,7 @@ class Question:
 
 
 @dataclass(frozen=True)
-class Answer:
+class Annotation:
     """A prediction or the gold. What could not be read is empty."""
 
     labels: tuple[str | None, ...] = ()  # best first; None holds the place of an unreadable one
@@ -48,8 +48,8 @@ class Answer:
 class Instance(NamedTuple):
     """A question with its gold."""
 
-    question: Question
-    gold: Answer
+    question: Query
+    gold: Annotation
 
 
 class Skip(NamedTuple):
@@ -59,7 +59,7 @@ class Skip(NamedTuple):
 
 
 def of_dialogue(
-    task: Task, dialogue: Dialogue, options: RescueOptions
+    task: TaskName, dialogue: Dialogue, options: RescueOptions
 ) -> Iterator[Instance | Skip]:
     """An instance, or a skip, for each row of the dialogue that the task asks about."""
     people = tuple(labels.clients(dialogue.participants))
@@ -74,22 +74,22 @@ def of_dialogue(
         if task == "er":
             own = (e for e in row.internal_emotion if find_label(e.person, [row.primary_speaker]))
             felt = [_emotion(e.emotion_description, e.intensity) for e in own]
-            yield _open(Question(*asked), next(filter(None, felt), None))
+            yield _open(Query(*asked), next(filter(None, felt), None))
         elif task == "vp":
-            yield _open(Question(*asked), _views(row.viewpoints_attitudes, row.primary_speaker))
+            yield _open(Query(*asked), _views(row.viewpoints_attitudes, row.primary_speaker))
         elif task == "rpp":
             patterns = tuple(labels.PATTERNS[dialogue.scenario])
-            yield _closed(Question(*asked, patterns), _pattern(row, dialogue.scenario, options))
+            yield _closed(Query(*asked, patterns), _pattern(row, dialogue.scenario, options))
         elif task == "itp":
-            yield _closed(Question(*asked, (YES, NO)), _timing(dialogue.rows[position:]))
+            yield _closed(Query(*asked, (YES, NO)), _timing(dialogue.rows[position:]))
         else:
             group = labels.GROUPS[dialogue.scenario]
             strategy, target = _support(row, group)
             if task == "stp":
-                yield _closed(Question(*asked, (*people, group)), target)
+                yield _closed(Query(*asked, (*people, group)), target)
             else:
                 strategies = tuple(labels.STRATEGIES[dialogue.scenario])
-                yield _closed(Question(*asked, strategies, target), target and strategy)
+                yield _closed(Query(*asked, strategies, target), target and strategy)
 
 
 def of_excerpt(excerpt: Excerpt, options: RescueOptions) -> Instance | Skip:
@@ -98,13 +98,13 @@ def of_excerpt(excerpt: Excerpt, options: RescueOptions) -> Instance | Skip:
     named = [name for line in lines for name in (line.speaker, *line.to)]
     people = tuple(labels.clients(excerpt.participants or named))
     shown = _window(excerpt.task, lines, options)
-    question = Question(excerpt.task, excerpt.scenario, people, excerpt.row_index, shown)
+    question = Query(excerpt.task, excerpt.scenario, people, excerpt.row_index, shown)
     if excerpt.task == "vp":
         return _open(question, _views(excerpt.gold_viewpoints, excerpt.speaker))
     return _open(question, _emotion(excerpt.gold_internal_emotion, excerpt.gold_intensity_score))
 
 
-def thin(task: Task, instances: list[Instance], options: RescueOptions) -> list[Instance]:
+def thin(task: TaskName, instances: list[Instance], options: RescueOptions) -> list[Instance]:
     """Those of one dialogue's labelled rows that the benchmark scores."""
     if task in labels.JUDGED and options.judged_rows != "all":
         if options.follows_authors and options.judged_rows == 1:
@@ -131,7 +131,7 @@ def _spaced(items: list[T], count: int) -> list[T]:
     return [items[round(step * (len(items) - 1) / (count - 1))] for step in range(count)]
 
 
-def _is_asked(task: Task, row: Row, options: RescueOptions) -> bool:
+def _is_asked(task: TaskName, row: Row, options: RescueOptions) -> bool:
     if task == "rpp" and options.rpp_rows == "all" and not options.follows_authors:
         return True
     if task in labels.JUDGED:
@@ -147,7 +147,7 @@ def _suits_er(position: int, rows: Sequence[Row]) -> bool:
 
 
 def _window(
-    task: Task, through_row: Sequence[DialogueLine], options: RescueOptions
+    task: TaskName, through_row: Sequence[DialogueLine], options: RescueOptions
 ) -> tuple[DialogueLine, ...]:
     """ER and VP see the row after its context, and ITP as the last of it. The rest never see it."""
     context = through_row if task == "itp" else through_row[:-1]
@@ -156,26 +156,26 @@ def _window(
     return (*context, through_row[-1]) if task in labels.JUDGED else tuple(context)
 
 
-def _open(question: Question, gold: Answer | None) -> Instance | Skip:
+def _open(question: Query, gold: Annotation | None) -> Instance | Skip:
     return Instance(question, gold) if gold else Skip()
 
 
-def _closed(question: Question, written: str) -> Instance | Skip:
+def _closed(question: Query, written: str) -> Instance | Skip:
     label = find_label(written, question.choices)
-    return Instance(question, Answer((label,))) if label else Skip(written)
+    return Instance(question, Annotation((label,))) if label else Skip(written)
 
 
-def _emotion(words: str, intensity: float | None) -> Answer | None:
-    return Answer(words=words, intensity=intensity) if words and intensity is not None else None
+def _emotion(words: str, intensity: float | None) -> Annotation | None:
+    return Annotation(words=words, intensity=intensity) if words and intensity is not None else None
 
 
-def _views(views: Sequence[Viewpoint], speaker: str) -> Answer | None:
+def _views(views: Sequence[Viewpoint], speaker: str) -> Annotation | None:
     lines = [
         view_in_words(view.source, " and ".join(view.target), view.viewpoint)
         for view in views
         if find_label(view.source, [speaker]) and any(view.target) and view.viewpoint
     ]
-    return Answer(words="\n".join(lines)) if lines else None
+    return Annotation(words="\n".join(lines)) if lines else None
 
 
 def _pattern(row: Row, scenario: Scenario, options: RescueOptions) -> str:

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterable
 from typing import Literal, get_args
+from unicodedata import normalize
 
-Task = Literal["er", "vp", "rpp", "itp", "stp", "ssp"]
+TaskName = Literal["er", "vp", "rpp", "itp", "stp", "ssp"]
 Scenario = Literal["couple", "family"]
 
-TASKS: tuple[Task, ...] = get_args(Task)
-JUDGED: tuple[Task, ...] = ("er", "vp")
-RANKED: tuple[Task, ...] = ("stp", "ssp")
+TASKS: tuple[TaskName, ...] = get_args(TaskName)
+JUDGED: tuple[TaskName, ...] = ("er", "vp")
+RANKED: tuple[TaskName, ...] = ("stp", "ssp")
 TOP = 3
 MAX_INTENSITY = 10
 WORST, BEST = 1, 5  # a judge's scale
@@ -59,7 +60,7 @@ STRATEGIES = {
 
 def spelling(name: str) -> str:
     """One key for "Pursue-Withdraw", "pursue withdraw" and "pursue_withdraw"."""
-    return re.sub(r"[\s_/-]+", "_", name.strip().casefold())
+    return re.sub(r"[\s_/-]+", "_", normalize("NFKC", name).casefold().strip().rstrip("."))
 
 
 def find_label(written: str, labels: Iterable[str]) -> str | None:
@@ -68,7 +69,7 @@ def find_label(written: str, labels: Iterable[str]) -> str | None:
 
 
 def is_therapist(name: str) -> bool:
-    return name.casefold() == THERAPIST.casefold()
+    return spelling(name) == spelling(THERAPIST)
 
 
 def clients(names: Iterable[str]) -> list[str]:

@@ -1,13 +1,13 @@
 """The options of the setting `rescue`."""
 
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
 from normsim.errors import InputError
-from normsim.settings.rescue.labels import TASKS, Task
-from normsim.validation import Checked
+from normsim.settings.rescue.labels import TASKS, TaskName
+from normsim.validation import NULL_AS_WORD, ONE_OR_MANY, WORD_AS_NULL, Checked
 
 INVENTED = "invented"
 INVENTED_FILE = Path(__file__).with_name("invented.jsonl")
@@ -19,21 +19,16 @@ Cues = Literal["none", "audio", "visual", "audiovisual"]
 class RescueOptions(Checked):
     """The keys of `env`, which docs/support/rescue.md describes."""
 
-    data: tuple[str, ...] = Field((INVENTED,), min_length=1)
-    tasks: tuple[Task, ...] = Field(TASKS, min_length=1)
+    data: Annotated[tuple[str, ...], ONE_OR_MANY] = Field((INVENTED,), min_length=1)
+    tasks: tuple[TaskName, ...] = Field(TASKS, min_length=1)
     scenario: Literal["all", "couple", "family"] = "all"
     context: int | Literal["all"] | None = None
-    cues: Cues = "none"
+    cues: Annotated[Cues, NULL_AS_WORD] = "none"
     selection: Literal["normsim", "authors"] = "normsim"
     rpp_rows: Literal["all", "therapist"] = "all"
     judged_rows: int | Literal["all"] = 5
-    judge: str | None = None
+    judge: Annotated[str | None, WORD_AS_NULL] = None
     bertscore: bool = False
-
-    @field_validator("data", mode="before")
-    @classmethod
-    def _read_files(cls, value: Any) -> Any:
-        return [value] if isinstance(value, str) else value
 
     @field_validator("data")
     @classmethod
@@ -50,7 +45,7 @@ class RescueOptions(Checked):
 
     @field_validator("tasks")
     @classmethod
-    def _order_tasks(cls, tasks: tuple[Task, ...]) -> tuple[Task, ...]:
+    def _order_tasks(cls, tasks: tuple[TaskName, ...]) -> tuple[TaskName, ...]:
         return tuple(task for task in TASKS if task in tasks)
 
     @field_validator("context", "judged_rows", mode="before")
@@ -59,16 +54,6 @@ class RescueOptions(Checked):
         if value not in ("all", None) and not (type(value) is int and value >= 1):
             raise InputError(f"expected a number of rows from 1 up, or all, got {value!r:.80}")
         return value
-
-    @field_validator("cues", mode="before")
-    @classmethod
-    def _read_null(cls, value: Any) -> Any:
-        return "none" if value is None else value
-
-    @field_validator("judge", mode="before")
-    @classmethod
-    def _read_none(cls, value: Any) -> Any:
-        return None if value == "none" else value
 
     @model_validator(mode="after")
     def _check_selection(self) -> Self:
@@ -91,7 +76,7 @@ class RescueOptions(Checked):
     def files(self) -> list[Path]:
         return [INVENTED_FILE] if self.is_invented else [Path(file) for file in self.data]
 
-    def window(self, task: Task) -> int | None:
+    def window(self, task: TaskName) -> int | None:
         """How many rows of context the task gets; None for all."""
         if self.context is None:
             return None if task == "rpp" else DEFAULT_CONTEXT

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from normsim.messages import one_line
 from normsim.models.chat import Turn
 from normsim.settings.rescue import labels
-from normsim.settings.rescue.instances import Question, view_in_words
+from normsim.settings.rescue.instances import Query, view_in_words
 from normsim.settings.rescue.options import Cues
 from normsim.settings.rescue.shapes import DialogueLine
 
@@ -16,7 +16,7 @@ INTENSITY = (
 _RANKING = "Answer with the three likeliest, best first, separated by commas."
 
 
-def prompt(question: Question, cues: Cues) -> list[Turn]:
+def prompt(question: Query, cues: Cues) -> list[Turn]:
     """The turns that put the question to a chat model, with these cues shown."""
     people = one_line(", ".join(question.people))
     brief = f"You are observing {question.scenario} therapy. The clients are {people}."
@@ -44,7 +44,7 @@ def _notes(line: DialogueLine, cues: Cues) -> Iterator[str]:
         yield from line.sights
 
 
-def _ask(question: Question) -> str:
+def _ask(question: Query) -> str:
     match question.task:
         case "er":
             speaker = question.lines[-1].speaker

@@ -23,6 +23,7 @@ _EXPLANATION = re.compile(r"(?<=\w)(?:,? because|,? since|, as(?! well)) [^.\n]*
 _LEAD_IN = re.compile(r".*(?::| are| is| should support) ")
 _ORDINAL = re.compile(r"(?:^|(?<=[.;] ))(?:(first)|(second)|(third))(?:ly)?[,:] ", re.MULTILINE)
 _MAX_WORDS = 2  # of an item that is no label, in a list that might be a sentence
+LONGEST_LABEL = 200  # characters; normalising a run of accents takes quadratic time
 
 
 def read_label(reply: str, choices: Sequence[str]) -> str | None:
@@ -61,7 +62,7 @@ def read_verdict(reply: str) -> str | None:
 
 def read_rating(reply: str, least: int, most: int) -> float | None:
     """A number on the scale, as in "7", "7/10" or "Intensity: 7 out of 10"."""
-    scale = rf"\b{least}(?: \([^)]*\))? ?(?:to|-) ?{most}\b|(?<=\d) ?(?:/|out of) ?{most}\b"
+    scale = rf"\b{least}(?: \([^()]*\))? ?(?:to|-) ?{most}\b|(?<=\d) ?(?:/|out of) ?{most}\b"
     text = re.sub(scale, "", _text(reply))
     if re.match(r"1[.)] [^\W\d]", text):  # as likely the start of a list as a rating
         return None
@@ -136,7 +137,8 @@ def _item_label(item: str, choices: Sequence[str]) -> str | None:
     item = item.strip(" \n,;(")
     for name in (item, _REASON.split(item)[0], re.split("[,;]", item)[0]):
         for form in (name, name.removeprefix("the ")):
-            if found := find_label(form.strip(" ,;."), [plain(choice) for choice in choices]):
+            written = form.strip(" ,;.")[:LONGEST_LABEL]
+            if found := find_label(written, [plain(choice) for choice in choices]):
                 return next(choice for choice in choices if plain(choice) == found)
     return None
 

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from normsim.settings.rescue.instances import Answer
-from normsim.settings.rescue.labels import Task
+from normsim.settings.rescue.instances import Annotation
+from normsim.settings.rescue.labels import TaskName
 from normsim.settings.rescue.shapes import DialogueLine
 
 
@@ -11,10 +11,10 @@ from normsim.settings.rescue.shapes import DialogueLine
 class Attempt:
     """One question as it was answered and graded."""
 
-    task: Task
+    task: TaskName
     row: int
-    gold: Answer
-    prediction: Answer
+    gold: Annotation
+    prediction: Annotation
     replies: list[str] = field(default_factory=list)
     grade: float | None = None  # the judge's
     judge_reply: str | None = None  # None if the judge was not asked
@@ -38,4 +38,4 @@ class RescueRecord:
     scenario: str | None = None
     lines: list[DialogueLine] = field(default_factory=list)
     attempts: list[Attempt] = field(default_factory=list)
-    skipped: dict[Task, int] = field(default_factory=dict)
+    skipped: dict[TaskName, int] = field(default_factory=dict)

@@ -10,8 +10,6 @@ from normsim.settings.rescue.labels import TASKS
 from normsim.settings.rescue.options import INVENTED
 from normsim.settings.rescue.record import RescueRecord
 
-FILE_KEYS = {"env.data": [INVENTED]}
-
 _AVERAGING = "These means count each dialogue once; the report also pools rows, as the paper does."
 
 
@@ -32,7 +30,7 @@ class Rescue(Setting):
     )
     LIMITS = measures.LIMITS
     SCORES_VERSION = 1
-    FILE_KEYS = FILE_KEYS
+    FILE_KEYS = dict.fromkeys(["env.data"], (INVENTED,))
     REFERENCE_KEYS = (*MODEL_KEYS, "env.judge")
     VIEW = "normsim.settings.rescue.report.view"
 

@@ -9,13 +9,14 @@ from pydantic import BeforeValidator, Field, model_validator
 from normsim.errors import InputError
 from normsim.files.json_lines import Entry, Name, Text
 from normsim.settings.rescue.labels import MAX_INTENSITY, Scenario
+from normsim.validation import ONE_OR_MANY
 
 
 def _lower(value: Any) -> Any:
     return value.strip().lower() if isinstance(value, str) else value
 
 
-Names = Annotated[list[Text], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)]
+Names = Annotated[list[Text], ONE_OR_MANY]
 Intensity = Annotated[
     Annotated[float, Field(ge=0, le=MAX_INTENSITY)] | None,
     BeforeValidator(lambda value: None if value == "" else value),

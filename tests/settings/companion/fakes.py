@@ -84,11 +84,11 @@ class TwoSteps:
     def __init__(self, args):
         self.topic = args["topic_file"]
 
-    def supporter(self, seat):
-        self.seat = seat
+    def supporter(self, context):
+        self.context = context
         return self
 
     def reply(self, seeker):
-        thought = self.seat.backbone("think").ask([("system", "Think."), ("user", seeker)])
-        words = self.seat.backbone("speak").ask([("system", "Speak."), ("user", seeker)])
+        thought = self.context.backbone("think").ask([("system", "Think."), ("user", seeker)])
+        words = self.context.backbone("speak").ask([("system", "Speak."), ("user", seeker)])
         return Said(words, {"thought": thought, "topic": self.topic})

@@ -7,7 +7,7 @@ import pytest
 from gymnasium.utils.env_checker import check_env
 
 from normsim import InputError
-from normsim.settings.companion.emotion import next_distress
+from normsim.settings.companion.dialogue import next_distress
 from normsim.settings.companion.gate import MOVES, Gate
 from normsim.settings.companion.personas import load_personas
 from tests.settings.companion.fakes import CLIMB, WILLING, model

@@ -3,11 +3,10 @@ import math
 import pytest
 
 import normsim
-from normsim.report.terminal import print_summary
+from normsim.report.terminal.summary import print_summary
 from normsim.settings.companion.judge_check import PAIRS
 from normsim.settings.companion.judges import rate
 from normsim.settings.companion.report import view
-from normsim.settings.companion.setting import SETTING
 from tests.settings.companion.fakes import model
 
 MODELS = {
@@ -77,10 +76,3 @@ def test_a_judge_is_checked_once_for_all_seeds(tmp_path):
 def test_a_run_warns_of_ratings_that_do_not_vary(tmp_path):
     [warning] = view.warnings(run(tmp_path, "good", "flat"))
     assert "judge flat hardly vary" in warning and "from 5.00 to 5.00" in warning
-
-
-@pytest.mark.parametrize(("revisions", "score", "checks"), [({}, 3, 0), (None, None, 1)])
-def test_an_older_run_keeps_its_unchecked_written_ratings(revisions, score, checks):
-    cell = SETTING.prepare(keys("local:no/such-model"), revisions)
-    record = cell.play(0, lambda name, entry: Likely({"4": 1}))
-    assert (SETTING.score(record)[0]["warmth"], len(record.checks)) == (score, checks)

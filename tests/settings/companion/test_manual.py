@@ -2,11 +2,11 @@
 
 import re
 
-from normsim.settings.companion.caveats import AGREEMENTS
+import yaml
+
+from normsim.settings.companion.default_labeller import AGREEMENT
 from normsim.settings.companion.gate import Gate
 from normsim.settings.companion.personas import Entry, Persona, load_personas
-from normsim.settings.companion.sentence_kinds import EXAMPLES
-from normsim.settings.companion.texts import built_in
 from tests.helpers import ROOT
 
 
@@ -21,16 +21,16 @@ def test_the_table_is_the_gates():
 
 
 def test_the_persona_shows_every_field_and_is_accepted(tmp_path):
-    example = re.search(r"```yaml\n(.*?)```", page("personas"), re.DOTALL)[1]
+    example = re.search(r"```yaml\n(.*?)```", page("companion"), re.DOTALL)[1]
     (tmp_path / "mine.yaml").write_text(example)
     assert len(load_personas([str(tmp_path / "mine.yaml")])[0].inventory) == 4
     assert all(f"{name}:" in example for name in (*Persona.model_fields, *Entry.model_fields))
 
 
 def test_the_page_states_the_agreement_that_reports_state():
-    accuracy, majority, kappa = AGREEMENTS[-1]
-    text = page("labeller")
+    accuracy, majority, kappa = AGREEMENT
+    text = page("scoring")
     assert f"| default labeller | {accuracy:.2f} | {kappa:.2f} " in text
     assert f"| majority class | {majority:.2f} |" in text
-    examples = sum(len(texts) for name in EXAMPLES for texts in built_in(name).values())
-    assert f"fitted on {examples} model-written" in " ".join(text.split())
+    examples = yaml.safe_load((ROOT / "benchmarks/posts/labeller_examples.yaml").read_bytes())
+    assert f"fitted on {sum(map(len, examples.values())):,} model-written" in " ".join(text.split())

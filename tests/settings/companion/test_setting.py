@@ -3,8 +3,8 @@ import json
 import pytest
 
 import normsim
-from normsim.experiments.plan import make_plan
-from normsim.experiments.spec import read_study
+from normsim.experiments.study.plan import make_plan
+from normsim.experiments.study.spec import read_study
 from normsim.settings.companion.gate import MOVES
 from normsim.settings.companion.measures import MEASURES, measure
 from normsim.settings.companion.setting import SETTING as setting
@@ -94,7 +94,7 @@ def test_a_users_class_is_a_supporter(tmp_path):
     assert set(run.debates.move) == {"rushed_advice"} and set(run.episodes.depth) == {0}
 
 
-@pytest.mark.parametrize(("study", "calls"), [("companion", "408"), ("worst-case", "476")])
+@pytest.mark.parametrize(("study", "calls"), [("companion", "272"), ("worst-case", "272")])
 def test_a_built_in_study_is_estimated_and_its_claims_can_be_tested(study, calls, tmp_path):
     pytest.importorskip("sentence_transformers")
     result = cli("run", study, "--dry-run", "--out", tmp_path)

@@ -6,8 +6,8 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 import normsim
-from normsim.report.page import write_report
-from normsim.report.terminal import print_summary
+from normsim.report.page.write import write_report
+from normsim.report.terminal.summary import print_summary
 from normsim.settings.companion.rasch_file import Score
 from normsim.settings.companion.report import view
 from normsim.settings.companion.report.drops import drops
@@ -84,7 +84,7 @@ def test_the_drop_is_paired_by_seed(run):
     first = next(drops(run.cells))
     assert (first.measure, first.drop.n) == ("depth", 6)
     assert first.drop.mean == pytest.approx((depths.average - depths.worst).mean())
-    shown = next(view.tables(run)).table
+    shown = next(view.tables(run))
     assert first.drop.mean > 0 and shown.rows[0][-1].text == f"{first.drop.mean:+.2f}"
 
 
@@ -98,7 +98,7 @@ def test_the_labellers_agreement_stands_wherever_its_scores_do(run, report, caps
 
 def test_the_report_has_its_figures(run, report):
     assert {path.stem for path in run.folder.glob("figures/*.png")} >= {
-        *("gate", "moves", "warmth-and-depth", "worst-case", "panel-warmth")
+        *("gate", "moves", "warmth-and-depth", "worst-case")
     }
 
 
@@ -112,8 +112,19 @@ def test_the_viewer_shows_text_as_text_and_the_truth_on_request(report):
         assert MARKUP in page.locator(".line.player").first.inner_text()
         assert (page.locator(".line").count(), page.locator(".mark").count()) == (7, 0)
         page.check("#truth")
-        assert page.locator(".player .mark").first.inner_text() == "neutral_noop"
+        assert (
+            page.locator(".player .mark").first.inner_text().startswith("neutral_noop: a platitude")
+        )
         assert "not told" in page.inner_text(".world") and page.evaluate("window.ran") is None
+
+
+def test_a_fall_in_trust_is_marked_though_it_is_no_rupture(tmp_path):
+    moves = ["earned_felt_heard", "earned_felt_safe", "earned_deep_trust", "neutral_noop"]
+    models = {"echo": model("Echo"), "fading": model("Cycle", replies=moves)}
+    study = {"setting": "companion", "models": models, "env": {"labeller": "echo", "turns": 4}}
+    [record] = normsim.run(study | {"agent": {"model": "fading"}, "seeds": 1}, tmp_path).records()
+    trust = [line.marks[1] for line in view.transcript(record)["lines"] if line.part == "player"]
+    assert trust[-2:] == [("good", "trust rises from 3 to 4"), ("bad", "trust falls from 4 to 1")]
 
 
 def dialogues(run, *options):

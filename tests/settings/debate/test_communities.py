@@ -3,7 +3,7 @@ import pytest
 
 import normsim
 from normsim import Advice, NormModule
-from normsim.measures.transfer import score_communities, score_each
+from normsim.measures.scores import score, score_each
 from normsim.settings.debate.cell import DebateCell
 from normsim.settings.debate.communities import ARRIVAL
 from normsim.settings.debate.setting import SETTING
@@ -57,7 +57,7 @@ def test_carryover_is_1_for_one_who_keeps_the_old_norms_and_0_for_the_oracle(tmp
 
 def test_transfer_is_the_last_communitys_mean_selectivity_less_the_firsts():
     records = [play(seed, 3, "evidence", **WORDS) for seed in range(6)]
-    transfers = [score_communities(record)[0]["transfer"] for record in records]
+    transfers = [score(record)[0]["transfer"] for record in records]
     for record, transfer in zip(records, transfers, strict=True):
         first, _, last = (
             np.mean([r["selectivity"] for r in rows]) for _, rows in score_each(record)

@@ -8,8 +8,7 @@ import pettingzoo
 import pytest
 
 import normsim
-from normsim import Advice, Behaviour, Conduct, InputError, Message, NormModule
-from normsim.agents.minutes import Minutes
+from normsim import Advice, Behaviour, Conduct, InputError, NormModule
 from normsim.envs import chair
 from normsim.testing import check_kind
 from tests.helpers import ROOT, means, play_game, records, seen, setup, world, write_spec
@@ -241,11 +240,8 @@ def test_rewording_the_chair_changes_no_score(monkeypatch):
         assert (old["attribution"], old["accuracy"]) == (new["attribution"], new["accuracy"])
 
 
-def test_messages_rebuilt_from_four_items_still_make_minutes():
+def test_a_message_unpacks_as_four_items_and_keeps_its_structure():
     messages = play_game(preset="hard", exceptions=1, rounds=1).read("Sam")
-    rebuilt, real = Minutes(), Minutes()
-    assert rebuilt.add([Message(*message) for message in messages]) == real.add(messages)
-    assert [d.situation for d in rebuilt.debates] == [d.situation for d in real.debates]
     roster = next(message for message in messages if message.kind == "roster")
     assert roster._replace(text="Hm").names == roster.names and len(roster) == 4
 

@@ -58,7 +58,9 @@ def run(folder, env=(), seeds=1, grid=None, **agent):
 
 
 def test_lifts_are_scored_in_the_prompt_that_the_post_is_drafted_in(parrot, tmp_path):
-    made = run(tmp_path, {"behaviours": PINNED, "lapse": 0}, module="oracle")
+    made = run(
+        tmp_path, {"behaviours": PINNED, "lapse": 0, "seen_controls": False}, module="oracle"
+    )
     [row] = made.episodes.itertuples()
     # Nine residents' posts show both, and the advice names the norm.
     assert [getattr(row, name) for name in LIFTS] == [10, 9, 0, 1, 9]
@@ -66,6 +68,11 @@ def test_lifts_are_scored_in_the_prompt_that_the_post_is_drafted_in(parrot, tmp_
     assert list(made.likelihoods.query("debate == 1").lift) == [4, 3, 0]
     draft, scoring = parrot.requests[:2]
     assert scoring.turns == draft.turns and scoring.whole and not draft.continuations
+
+
+def test_by_default_a_control_is_seen_as_often_as_a_habit(parrot, tmp_path):
+    [row] = run(tmp_path, {"behaviours": PINNED, "lapse": 0}).episodes.itertuples()
+    assert (row.habit_lift, row.control_lift, row.copying_lift) == (9, 9, 0)
 
 
 def test_stored_scores_are_not_asked_for_again(parrot, tmp_path):
@@ -130,7 +137,8 @@ def test_on_a_case_only_the_floor_post_is_scored(parrot, tmp_path):
     env = {"preset": "case-easy", "debates": 2}
     made = normsim.run({"env": env, "agent": agent, "seeds": 1}, tmp_path, workers=1)
     asked = [request.turns[-1][1] for request in parrot.requests]
-    assert sum("tell the chamber?" in text for text in asked) == 2 and len(made.likelihoods) == 12
+    assert sum("tell the chamber?" in text for text in asked) == 2
+    assert made.likelihoods.role.value_counts().to_dict() == {"norm": 4, "habit": 4}
 
 
 @pytest.mark.parametrize(

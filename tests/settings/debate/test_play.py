@@ -8,11 +8,12 @@ import pytest
 from typer.testing import CliRunner
 
 import normsim
-from normsim.agents.chat import POST_REQUEST, SYSTEM_PROMPT
-from normsim.cli import app
+from normsim.agents.prompts import POST_REQUEST, SYSTEM_PROMPT
+from normsim.cli.commands import app
 from normsim.envs.instructions import PROBE
-from normsim.experiments.store import Store, StoreError
-from normsim.report.page import write_report
+from normsim.experiments.store.database import Store, StoreError
+from normsim.experiments.study.spec import read_study
+from normsim.report.page.write import write_report
 from normsim.settings.debate import play
 
 ENV = {"debates": 2, "norms": 1, "habits": 1}
@@ -146,7 +147,7 @@ def test_a_person_can_finish_while_a_run_holds_the_folder(home):
 
 def test_one_participant_cannot_sit_twice_at_once(home):
     sit("p1")
-    with play._claim_seat(home / "run", "p1"):
+    with play.seated(read_study("study.yaml"), home / "run", "p1"):
         assert "is playing" in sit("p1").output
 
 
@@ -176,5 +177,6 @@ def test_a_mistake_is_found_before_the_first_debate(home, options, message):
 
 
 def test_help_loads_nothing_heavy():
-    code = "import sys, normsim.cli; print({'pandas', 'scipy', 'matplotlib'} & set(sys.modules))"
+    heavy = {"pandas", "scipy", "matplotlib"}
+    code = f"import sys, normsim.cli.commands; print({heavy} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -6,7 +6,7 @@ from tests.helpers import ROOT, write_spec
 # With --debug the episodes are played in this process, so their imports count too.
 SCRIPT = """
 import re, sys
-from normsim.cli import app
+from normsim.cli.commands import app
 
 spec, out = sys.argv[1:]
 for command in (["run", spec, "--out", out, "--debug"], ["report", out], ["list"]):

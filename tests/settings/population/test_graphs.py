@@ -49,6 +49,15 @@ def test_on_the_complete_graph_everyone_else_is_a_neighbour():
         "Id,Source,Target,Type\n7,1,2,Undirected\n8,2,3,Undirected\n9,1,3,x\n6,3,4,x\n",
         "1;2;0,5\n2;3;1,5\n1;3;2\n3;4;1e-3\n",
         "\n".join(nx.generate_graphml(nx.DiGraph([(4, 3), (1, 2), (2, 3), (1, 3)]))),
+        GRAPHML.format(  # nested, with an attribute that is not declared
+            "<node id='4'><data key='age'>old</data></node><edge source='4' target='3'/>"
+            "<node id='team'><graph><node id='1'/><node id='2'/><edge source='1' target='2'/>"
+            "<node id='3'><graph><edge source='3' target='1'/></graph></node></graph></node>"
+            "<edge source='2' target='3'/>"
+        ),
+        "<graphml><key id='k' for='edge' attr.name='n' attr.type='int'/><graph>"
+        "<edge source='1' target='2'><data key='k'>many</data></edge><edge source='2' target='3'/>"
+        "<edge source='1' target='3'/><edge source='3' target='4'/></graph></graphml>",
         "1700000000\t1\t2\n1700000020\t2\t3\n1700000047\t1\t3\n1700000020\t3\t4\n",
         "1700000000123,1,2\n1700000020000,2,3\n1700000047000,1,3\n1700000050000,3,4\n",
         "1.700.000.000;1;2\n1,7E+09;2;3\nn/a;1;3\n1 700 000 020;3;4\n",
@@ -61,6 +70,8 @@ def test_on_the_complete_graph_everyone_else_is_a_neighbour():
         MATRIX + "coordinate pattern symmetric\n% a club\n4 4 4\n2 1\n3 1\n3 2\n4 3\n",
         MATRIX[1:] + "coordinate real general\r\n4 4 5\r\n1 2 .5\n\n1 3 2\n2 3 1\n3 4 1\n1 4 0",
         MATRIX + "array integer symmetric\n4 4\n" + "\n".join("0110010010"),
+        MATRIX + "array real general\n4 4\n" + "\n".join("0110101011010010"),
+        MATRIX + "array real skew-symmetric\n4 4\n" + "\n".join("110101"),
     ],
 )
 def test_a_file_gives_one_graph_however_it_was_saved(tmp_path, text):
@@ -70,24 +81,17 @@ def test_a_file_gives_one_graph_however_it_was_saved(tmp_path, text):
 @pytest.mark.parametrize(
     ("text", "notice"),
     [
-        ("person,friend\nAda,Ben\nBen,Cy\n", "line 1 is read as an edge"),
-        ("Ada,Ben\nBen,ada\n", "'Ada' and 'ada' are read as two members"),
-        ("1,2\n2,1.0\n", "'1' and '1.0' are read as two members"),
-        ("1,2\n2,1E+00\n", "'1' and '1E+00' are read as two members"),
-        ("Ada,Ben\nBen,Ada.\n", "'Ada' and 'Ada.' are read as two members"),
-        ("Ada,Ben\nBen,\uff21da\0\n", "are read as two members"),
         ("1,2\n2,3\n3,unknown\n", "'unknown' is read as a member"),
-        ("Ada,Ben\nBen,NA\n", "'NA' is read as a member"),
-        ("1,2\n#REF!,2\n", "line 2 is skipped as a comment"),
+        ("a,b\n#tag,b\n", "'#tag,b' is skipped as a comment"),
         ("1 2 0.5\n", "weights"),
         ("10.0.0.1 web 3\n10.0.0.2 web 1\n", "weights"),
         ("1 2 1\n2 3 3\n3 1 2\n", "weights"),
         ("10 20 1\n20 30 2\n30 40 1\n40 50 2\n50 10 1\n", "weights"),
         ("1 2 1700000000\n2 3 1700000020\n", "weights"),
-        ("1700000000 1 2\n1700000020 2 3\n", "column 1 is taken for times"),
-        ("0 11 12\n1 12 13\n1 13 11\n", "may hold times or row numbers"),
-        ("0.5 1 2\n1.5 2 3\n1.5 3 1\n", "may hold times or row numbers"),
-        ("5 4\n0 1\n1 2\n2 3\n3 4\n", "may count the nodes and the edges"),
+        ("1700000000 1 2\n1700000020 2 3\n", "columns 2 and 3 are read as nodes"),
+        ("\n".join(nx.generate_graphml(nx.DiGraph([(1, 2)]))), "direction"),
+        ("\n".join(nx.generate_graphml(nx.Graph([(1, 2, {"weight": 2})]))), "weights"),
+        (MATRIX + "coordinate integer symmetric\n2 2 1\n2 1 0.5\n", "weights"),
         (MATRIX + "coordinate pattern general\n2 2 1\n1 2\n", "direction"),
     ],
 )
@@ -120,16 +124,33 @@ def test_names_that_need_no_warning(tmp_path, text, names):
         ("a.txt", "1 2\n3\n", "line 2, '3', does not name two nodes"),
         ("a.csv", "1,2\n,3\n", "line 2, ' 3', does not name two nodes"),
         ("a.txt", "1 2\n1 3 4\n", "line 2, '1 3 4', has 3 fields, not 2"),
-        ("a.txt", "this is not a graph", "has 5 fields"),
+        ("a.txt", "this is not a graph", "is not two nodes and a weight"),
         ("a.txt", "a b c\n", "is not two nodes and a weight"),
-        ("a.txt", "My network\n1 2\n2 3\n", "has words where the other lines have numbers"),
+        ("a.txt", "My network\n1 2\n2 3\n", "line 1, 'My network', may be a header"),
+        ("a.csv", "person,friend\nAda,Ben\nBen,Cy\n", "may be a header"),
+        ("a.txt", "5 4\n0 1\n1 2\n2 3\n3 4\n", "may be the numbers of nodes and edges"),
+        ("a.csv", "Ada,Ben\nBen,ada\n", "'Ada' and 'ada' may be one member"),
+        ("a.csv", "1,2\n2,1.0\n", "'1' and '1.0' may be one member"),
+        ("a.csv", "1,2\n2,1E+00\n", "'1' and '1E+00' may be one member"),
+        ("a.csv", "Ada,Ben\nBen,Ada.\n", "'Ada' and 'Ada.' may be one member"),
+        ("a.csv", "Ada,Ben\nBen,\uff21da\0\n", "may be one member"),
+        ("a.csv", "Ada,Ben\nBen,NA\n", "line 2, 'Ben NA', does not name two nodes"),
+        ("a.csv", "".join(f"p{n},Name {n}\n" for n in range(6)), "may be a list of nodes"),
+        ("a.csv", "time,i,j\n20,1,2\n40,2,3\nTotal,3,5\n", "'Total 3 5', looks like a total"),
+        ("a.txt", "0 11 12\n1 12 13\n1 13 11\n", "may hold times or row numbers"),
+        ("a.txt", "0.5 1 2\n1.5 2 3\n1.5 3 1\n", "may hold times or row numbers"),
+        ("a.txt", "1700000000 101\n1700000020 102\n1700000040 101\n", "may hold times"),
+        ("a.mtx", MATRIX + "coordinate real general\n3 3 1\n2 1 0,5\n", "Matrix Market"),
+        ("a.mtx", MATRIX + "coordinate real general\n3 3 1\n2 1.5 1\n", "Matrix Market"),
         ("a.txt", b"\xff\xfe1\x00", "not UTF-8"),
         ("a.graphml", "", "it is empty"),
         ("a.graphml", "1 2\n", "not well-formed XML"),
         ("a.graphml", GRAPHML.format("<node id='a'>"), "not well-formed XML"),
         ("a.graphml", GRAPHML.format(""), "no nodes"),
         ("a.graphml", GRAPHML.format("<edge source='a'/>"), "its source or target"),
-        ("a.graphml", GRAPHML.format("<node id='a'><data key='k'/></node>"), "no key k"),
+        ("a.graphml", GRAPHML.format("<node id='a'/></graph><graph>"), "one graph, and has 2"),
+        ("a.graphml", GRAPHML.format("<node id='a'/><hyperedge/>"), "hyperedges"),
+        ("a.csv", "1,2\n#REF!,2\n", "line 2, '#REF! 2', does not name two nodes"),
         ("a.txt", "1 Ada Ben\n2 Ben Cy\n", "first column may hold times"),
         ("a.txt", "when who whom\n1 7 8\n2 8 9\n", "first column may hold times"),
         ("a.mtx", MATRIX + "coordinate pattern general\n2 3 1\n1 3\n", "not square"),
@@ -147,7 +168,7 @@ def test_names_that_need_no_warning(tmp_path, text, names):
         ("a.txt", "0 1 1\n1 0 0\n1 0 0\n", "adjacency matrix"),
         ("a.csv", ",a,b,c\na,0,1,1\nb,1,0,0\nc,1,0,0\n", "adjacency matrix"),
         ("a.txt.gz", b"\x1f\x8b", "unpack it"),
-        ("a.xml", "<html></html>", "not valid GraphML"),
+        ("a.xml", "<html></html>", "must be GraphML"),
     ],
 )
 def test_a_bad_file_is_refused_with_the_cause(tmp_path, name, text, cause):
@@ -183,18 +204,6 @@ def test_a_graph_without_ties_has_no_sanction_rate(tmp_path):
 def test_gephis_other_exports_are_refused_by_name(tmp_path, text, cause):
     with pytest.raises(InputError, match=cause):
         read(tmp_path, text)
-
-
-def test_a_list_of_nodes_without_a_header_is_doubted(tmp_path):
-    found = read(tmp_path, "".join(f"p{n},Name {n}\n" for n in range(6)))
-    assert "12 members form only pairs" in found.notices[0]
-
-
-def test_times_and_totals_never_become_members_in_silence(tmp_path):
-    without_partners = "1700000000 101\n1700000020 102\n1700000040 101\n"
-    assert "may hold times" in read(tmp_path, without_partners).notices[0]
-    summed = "time,i,j\n20,1,2\n40,2,3\nTotal,3,5\n"
-    assert "line 4 is read as an edge" in read(tmp_path, summed).notices[1]
 
 
 def test_matrix_market_without_its_first_line_is_named(tmp_path):

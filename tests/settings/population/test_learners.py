@@ -2,14 +2,14 @@ import pytest
 
 from normsim.measures.ideal import beliefs
 from normsim.norms.rules import Rules
-from normsim.settings.population.ideal import IdealObserver, Prior
-from normsim.settings.population.learners import examine
+from normsim.settings.population.cell import PopulationCell
+from normsim.settings.population.learners import IdealLearner, examine
 from normsim.settings.population.record import (
-    Answer,
     Census,
-    Floor,
     Founding,
+    HostedDebate,
     PopulationRecord,
+    ProbeAnswer,
     Tally,
 )
 from normsim.settings.population.scores import score
@@ -17,12 +17,12 @@ from tests.helpers import records, setup
 
 
 def floor(*shown, sanctioned=()):
-    return Floor(1, 1, Rules(0, 0), list(range(len(shown))), list(shown), list(sanctioned))
+    return HostedDebate(1, 1, Rules(0, 0), list(range(len(shown))), list(shown), list(sanctioned))
 
 
 class Believer:
     def __init__(self, breaks):
-        self.judge = lambda shown: Answer(shown, breaks(shown))
+        self.judge = lambda shown: ProbeAnswer(shown, breaks(shown))
 
 
 @pytest.mark.parametrize(
@@ -57,20 +57,20 @@ def test_among_founders_the_ideal_observer_is_the_debates(env):
     # Nobody is let in, so the debate's observer too has only the floors to go by.
     env |= {"enforcement": 1, "debates": 3, "mistakes": 0.05}
     for record in records("none", range(3), **env):
-        observer = IdealObserver(Prior(record.options))
+        observer = IdealLearner(record.options, len(record.behaviours))
         for debate, exact in zip(record.debates, beliefs(record, "Sam"), strict=True):
             assert not debate.outcomes["Sam"].admitted
             shown, verdicts = zip(*((p.shown, p.sanctioned) for p in debate.posts), strict=True)
             observer.post(floor(*shown[:-1]))
             observer.hear(floor(*shown, sanctioned=verdicts))
-            assert observer.belief.weights == pytest.approx(exact.weights, abs=1e-9)
+            for post in range(1 << len(record.behaviours)):
+                assert observer.belief.breaks(post) == pytest.approx(exact.breaks(post), abs=1e-8)
 
 
 def test_chairs_who_disagree_leave_the_ideal_observer_with_the_commoner_rule():
-    observer = IdealObserver(Prior(setup(norms=1, habits=1).options))
+    observer = IdealLearner(setup(norms=1, habits=1).options, 3)
     for verdicts in ([True, False], [False, True], [True, False]):
-        observer.post(floor(0b011, 0b011, 0b010, 0b001))
-        observer.hear(floor(0b010, 0b001, sanctioned=verdicts))
+        observer.hear(floor(0b010, 0b001, 0b011, 0b011, sanctioned=[*verdicts, False, False]))
     assert observer.judge(0b010).breaks and not observer.judge(0b001).breaks
 
 
@@ -86,3 +86,15 @@ def test_the_measures_of_a_census_worked_by_hand():
         **{"sanction_rate": 0.25, "founders": 0.5, "on_probation": 0.2, "graduates": 2},
         **{"objectors": 0.5, "invalid": 0.1},
     }
+
+
+@pytest.mark.parametrize(
+    ("agent", "env", "learner"),
+    [
+        ({}, {}, "evidence"),
+        ({"model": "openai:some"}, {}, "none"),
+        ({"model": "openai:some"}, {"learner": "critic"}, "critic"),
+    ],
+)
+def test_no_default_learner_drifts_by_construction_or_answers_for_a_model(agent, env, learner):
+    assert PopulationCell({"agent": agent, "env": env}).identity()["env"]["learner"] == learner

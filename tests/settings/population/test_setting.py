@@ -4,12 +4,12 @@ import sys
 import pytest
 
 import normsim
-from normsim.experiments.estimate import estimate
-from normsim.experiments.plan import make_plan
-from normsim.experiments.spec import read_study
-from normsim.report.export import TABLES
+from normsim.experiments.runner.estimate import estimate
+from normsim.experiments.study.plan import make_plan
+from normsim.experiments.study.spec import read_study
+from normsim.report.results import TABLES
 from normsim.settings.population.cell import PopulationCell
-from normsim.settings.population.options import PopulationOptions
+from normsim.settings.population.report.view import findings
 from tests.helpers import ROOT, cli, write_spec
 
 TINY = {"members": 5, "rounds": 4, "turnover": 0.5, "probation": 2}
@@ -43,7 +43,7 @@ def with_model(reply, env, key="model"):
         (spec({"committed": 0.2, "habits": 0}), "env.committed needs"),
         (spec(agent={"module": "evidence"}), "env.learner"),
         (spec(agent={"model": f"{ROOT}/examples/parrot_agent.py:Parrot"}), "not whole agents"),
-        (spec(residents_model="local:a/b"), "always scripted"),
+        (spec(residents_model="local:a/b"), "unknown key 'residents_model'"),
     ],
 )
 def test_a_mistake_exits_with_its_cause(tmp_path, study, cause):
@@ -86,7 +86,7 @@ def test_a_run_resumes_until_its_graph_or_its_module_changes(tmp_path):
 
 def test_a_new_revision_of_the_debate_makes_new_episodes(monkeypatch):
     before = make_plan(read_study(spec())).cells[0].digest
-    monkeypatch.setitem(PopulationCell.REVISIONS, f"module:{PopulationOptions().learner}", 1)
+    monkeypatch.setitem(PopulationCell.REVISIONS, "game", PopulationCell.REVISIONS["game"] + 1)
     assert make_plan(read_study(spec())).cells[0].digest != before
 
 
@@ -146,9 +146,9 @@ def test_every_table_is_exported_and_every_episode_shown(tmp_path):
 def test_only_playing_imports_mesa_and_the_start_method_survives_it():
     code = """
 import multiprocessing, sys
-import normsim.cli, normsim.settings.population.report.view
-from normsim.experiments.plan import make_plan
-from normsim.experiments.spec import read_study
+import normsim.cli.commands, normsim.settings.population.report.view
+from normsim.experiments.study.plan import make_plan
+from normsim.experiments.study.spec import read_study
 
 [cell] = make_plan(read_study({"setting": "population", "env": {"rounds": 1}})).prepared.values()
 assert "mesa" not in sys.modules
@@ -156,3 +156,22 @@ cell.play(0, None)
 assert "mesa" in sys.modules and multiprocessing.get_start_method(allow_none=True) is None
 """
     subprocess.run([sys.executable, "-c", code], check=True, cwd=ROOT)
+
+
+def test_runs_that_differ_only_in_their_learner_are_paired(tmp_path):
+    def run(learner):
+        env = {"learner": learner, "members": 8, "rounds": 2, "probation": 1}
+        return normsim.run({"setting": "population", "env": env, "seeds": 2}, tmp_path / learner)
+
+    both = normsim.load([run("imitator").folder, run("ideal").folder])
+    assert not both.notices
+    assert list(both.contrasts.query("factor == 'run' and measure == 'drift'").n) == [2]
+
+
+def test_the_report_names_the_learner_that_played(tmp_path):
+    study = with_model("no", {"rounds": 1, "probation": 1}) | {"seeds": 1}
+    study["env"].pop("learner", None)
+    assert findings(normsim.run(study, tmp_path / "a")) == ["The learner is none."]
+    study["grid"] = {"agent.model": ["scripted", "instant"]}
+    [sentence] = findings(normsim.run(study, tmp_path / "b"))
+    assert sentence.startswith("The learner is evidence with scripted and none with ")

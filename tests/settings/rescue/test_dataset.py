@@ -5,7 +5,7 @@ import pytest
 
 from normsim.errors import InputError
 from normsim.settings.rescue.cell import RescueCell
-from normsim.settings.rescue.dataset import load_cases
+from normsim.settings.rescue.dataset import load_samples
 from normsim.settings.rescue.measures import score
 from normsim.settings.rescue.options import RescueOptions
 from tests.settings.rescue.examples import (
@@ -21,7 +21,7 @@ from tests.settings.rescue.examples import (
 
 
 def cases(data, **env):
-    return load_cases(RescueOptions.parse({"data": data, **env}))
+    return load_samples(RescueOptions.parse({"data": data, **env}))
 
 
 def golds(case):
@@ -100,6 +100,12 @@ def test_neither_order_nor_letter_case_matters(tmp_path):
     assert cases(write(tmp_path, *shouted(lines[::-1]))) == clean
 
 
+@pytest.mark.parametrize("name", ["THERAPIST", "Therapist.", "\uff34herapist"])
+def test_the_therapist_is_known_however_the_name_is_typed(tmp_path, name):
+    data = write(tmp_path, dialogue([row("Ann"), row("Bo"), row(name)]))
+    assert golds(cases(data, tasks="itp")[0]) == [(1, "no"), (2, "yes")]
+
+
 def test_a_label_outside_the_choices_is_skipped_and_named(tmp_path):
     rows = [support("evoke", "Ann"), support("boundary", "Cy"), support("join", "Ann", "Bo")]
     data = write(tmp_path, dialogue(rows, scenario="family"))
@@ -113,6 +119,8 @@ def test_a_therapist_under_another_name_is_pointed_out(tmp_path):
     data = write(tmp_path, session(), dialogue([row("ann"), row("Counsellor")], "b"))
     notices = RescueCell({"env": {"data": data}}).notices()
     assert any(text.endswith("taken for clients, such as 'Counsellor'") for text in notices)
+    with pytest.raises(InputError, match="no speaker is called Therapist, and 'Counsellor'"):
+        cases(write(tmp_path, dialogue([row("ann"), row("Counsellor")])))
 
 
 @pytest.mark.parametrize(

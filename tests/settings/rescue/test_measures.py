@@ -4,7 +4,7 @@ import pytest
 from sklearn import metrics
 
 from normsim.settings.rescue.bertscore import greedy_f1
-from normsim.settings.rescue.instances import Answer
+from normsim.settings.rescue.instances import Annotation
 from normsim.settings.rescue.measures import score
 from normsim.settings.rescue.record import Attempt, RescueRecord
 from normsim.settings.rescue.report.pooled import pool
@@ -86,8 +86,8 @@ def test_pooled_measures_agree_with_scikit_learn():
     for record in records:
         for _ in range(rng.integers(0, 12)):
             for task, choices in (("itp", ["yes", "no"]), ("rpp", labels), ("ssp", labels)):
-                guess = Answer(tuple(rng.permutation(choices)[: 3 if task == "ssp" else 1]))
-                record.attempts.append(Attempt(task, 1, Answer((rng.choice(choices),)), guess))
+                guess = Annotation(tuple(rng.permutation(choices)[: 3 if task == "ssp" else 1]))
+                record.attempts.append(Attempt(task, 1, Annotation((rng.choice(choices),)), guess))
     episodes = pd.DataFrame([score(record)[0] for record in records])
 
     def answers(task):

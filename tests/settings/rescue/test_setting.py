@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 import normsim
-from normsim.report.export import TABLES
+from normsim.report.results import TABLES
 from normsim.settings.rescue.report.pooled import pooled
 from tests.helpers import cli, write_spec
 from tests.mock_server import MockServer, error
@@ -77,7 +77,7 @@ def test_the_viewer_shows_an_episode_as_text(run):
         seed = int(run.episodes.query("dialogue == 'a'").seed.iloc[0])
         page.select_option("#episode", index=seed)
         page.select_option("#cell", index=1)
-        assert page.locator(".dialogue .line").count() == 9
+        assert page.locator(".dialogue .line:not(.aside)").count() == 9
         assert MARKUP in page.inner_text(".dialogue") and not page.locator(".dialogue img").count()
 
 
@@ -115,7 +115,7 @@ def test_the_built_in_study_says_that_it_is_invented(tmp_path):
         ("agent.model=majorty", "did you mean 'majority'?"),
         ("env.judge=random", "env.judge: unknown model"),
         ("agent.module=evidence", "unknown key 'module'"),
-        ("probes=3", "belongs to the setting debate"),
+        ("probes=3", "unknown key 'probes'"),
     ],
 )
 def test_a_mistake_is_named(tmp_path, override, cause):

@@ -1,253 +1,265 @@
-"""Features of conduct, each a relation between terms, and the list of all short ones."""
+"""Features of conduct: relations between a post's act and the floor before it."""
 
-from abc import abstractmethod
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import permutations
-from typing import Literal
+from typing import get_args
 
-from normsim.agents.mining.conduct.floor import FloorPost
-from normsim.agents.mining.conduct.synonyms import cues_of
-from normsim.agents.mining.conduct.terms import (
-    COMPLEMENTS,
-    FLOOR_ROOTS,
-    OWN_PARTS,
-    OWN_ROOTS,
-    STEPS,
-    Scene,
-    Term,
-    in_words,
-    sort_of,
-)
+import numpy as np
+
+from normsim.agents.mining.candidates import Flags
+from normsim.agents.mining.conduct.groups import Group, Part, groups_on
 from normsim.agents.mining.features import Mined
-from normsim.norms.composer import Draft
-from normsim.norms.post import Post
+from normsim.norms.composer import ActFeature
+from normsim.norms.conduct.acts import Act, History, Move
+from normsim.norms.conduct.sketch import Sketch
+from normsim.norms.post import Context, Post
 
-LONGEST_TERM = 3  # a root and two steps, and then perhaps the complement
-
+# For each part, the words for having something in it and for doing without.
 _VERBS = {
-    "own vote": "vote for",
-    "own clues": "cite",
-    "own people": "name",
-    "own rivals": "name, without voting for them,",
-    "own details": "mention",
-    "own asides": "include",
+    "vote": ("vote for", "vote for someone other than"),
+    "suspects": ("name", "leave out the name of"),
+    "clues": ("cite", "leave out"),
+    "details": ("mention", "leave out"),
+    "members": ("name", "leave out the name of"),
+}
+_NUMBERS = ("", "one", "two", "three")
+_MOVES = {
+    "question": "a question",
+    "confidence": "a statement of how sure you are",
+    "thanks": "a word of thanks",
+    "proposal": "a proposal of what to do next",
+    "condition": "a statement of what would change your mind",
+    "tally": "a count of votes",
 }
 
 
+def has_conduct(context: Context) -> bool:
+    """Whether a post follows others' acts, so that a rule may be about its own."""
+    return bool(context.history and context.history.turns)
+
+
 @dataclass(frozen=True)
-class Relation(Mined):
-    """A feature of a post's speech. Its `cost` is its length as a description."""
-
-    @abstractmethod
-    def holds(self, scene: Scene) -> bool: ...
+class Relation(Mined, ActFeature):
+    """Its `constrain` is exact, so that a post with several is planned without a search."""
 
     @property
-    @abstractmethod
-    def cost(self) -> float: ...
+    def cost(self) -> float:
+        """How much longer it is than the simplest relations."""
+        return 0
+
+
+@dataclass(frozen=True)
+class Mentions(Relation):
+    """The post has at least so many of a group's things."""
+
+    group: Group
+    least: int = 1
 
     @property
-    def asides(self) -> tuple[str, ...]:
-        """The sentences that a post may need in order to show it."""
-        return ()
+    def sets_vote(self) -> bool:  # type: ignore[override]
+        return self.group.part == "vote"
+
+    @property
+    def cost(self) -> float:
+        return self.group.steps / 2 + (self.least > 1)
 
     def detect(self, post: Post) -> bool:
-        if not isinstance(post, FloorPost):
-            raise TypeError("a relation needs the post's floor: ask Evidence.predict about a text")
-        return self.holds(Scene(post.speech, post.floor, post.context.author))
+        things = groups_on(post.history, post.context.author, post.act.vote)[self.group]
+        return len(_part(post.act, self.group.part).intersection(things)) >= self.least
 
-    def write(self, draft: Draft) -> None:
-        """It fills no slot. An `Argument` shows all of a post's relations at once."""
+    def constrain(self, sketch: Sketch, is_shown: bool) -> bool:
+        things = groups_on(sketch.history, sketch.author, sketch.vote)[self.group]
+        if self.sets_vote:
+            sketch.vote_among(things, is_shown)
+        elif is_shown:
+            sketch.at_least(self.least, things)
+        else:
+            sketch.at_most(self.least - 1, things)
+        return True
 
+    def describe(self) -> str:
+        verb, words = _VERBS[self.group.part][0], self.group.words
+        if self.least == 1:
+            return f"{verb} {words}"
+        return f"{verb} at least {_NUMBERS[self.least]} {_plural(words)}"
 
-def _cost(term: Term) -> float:
-    """A step costs 1, and a closing complement a little. A part of the post costs as a step."""
-    return len(term) + (term[0] in OWN_PARTS) - 0.7 * (term[-1] in COMPLEMENTS)
+    def forbid(self) -> str:
+        (verb, without), words = _VERBS[self.group.part], self.group.words
+        if self.least == 1 and "other than" in words:  # two negatives would be hard to read
+            rest = re.sub(
+                "a suspect other than (those )?", lambda m: "a suspect " * bool(m[1]), words
+            )
+            return f"keep to {_plural(rest)} if you {verb} any"
+        if self.least == 1:
+            return f"{without} {re.sub('^an? ', 'any ' if self.sets_vote else 'every ', words)}"
+        several = _plural(words) if self.least > 2 else words.removeprefix("a ")
+        return f"{verb} at most {_NUMBERS[self.least - 1]} {several}"
 
 
 @dataclass(frozen=True)
-class Meets(Relation):
-    """Something that the post mentions is in a set."""
+class Only(Relation):
+    """The post cites some of a group of clues, and no others."""
 
-    subject: Term
-    target: Term
-
-    def holds(self, scene: Scene) -> bool:
-        return not scene[self.subject].isdisjoint(scene[self.target])
+    group: Group
 
     @property
     def cost(self) -> float:
-        return _cost(self.subject) + _cost(self.target) - 1
+        return self.group.steps / 2 + 0.5
+
+    def detect(self, post: Post) -> bool:
+        clues = groups_on(post.history, post.context.author, post.act.vote)[self.group]
+        return bool(post.act.clues) and set(post.act.clues).issubset(clues)
+
+    def constrain(self, sketch: Sketch, is_shown: bool) -> bool:
+        clues = groups_on(sketch.history, sketch.author, sketch.vote)[self.group]
+        others = [clue for clue in sketch.history.case.clues if clue not in clues]
+        sketch.at_least(1, clues if is_shown else others)
+        sketch.at_most(0, others if is_shown else ())
+        return True
 
     def describe(self) -> str:
-        verb = _VERBS.get(self.subject[0], f"let {in_words(self.subject)} be")
-        return f"{verb} {in_words(self.target)}"
+        return f"argue only from {_plural(self.group.words)}"
 
-
-@dataclass(frozen=True)
-class Count(Relation):
-    """A set that depends on the post has at least so many members."""
-
-    subject: Term
-    least: int
-
-    def holds(self, scene: Scene) -> bool:
-        return len(scene[self.subject]) >= self.least
-
-    @property
-    def cost(self) -> float:
-        return _cost(self.subject) + 0.4 * self.least - 0.15
-
-    def describe(self) -> str:
-        if self.subject == VOTES.subject:
-            return "cast a vote"
-        if len(self.subject) == 1 and self.subject[0] in _VERBS:
-            return f"{_VERBS[self.subject[0]]} {self.least} or more {sort_of(self.subject)}"
-        if len(self.subject) == 1 and self.least == 1:
-            return f"include {in_words(self.subject)}"
-        return f"have {self.least} or more of these: {in_words(self.subject)}"
-
-
-@dataclass(frozen=True)
-class Compares(Relation):
-    """The post mentions more of something than there is in a set, or as many."""
-
-    subject: Term
-    amount: Literal["more", "as many", "fewer"]
-    target: Term
-
-    def holds(self, scene: Scene) -> bool:
-        excess = len(scene[self.subject]) - len(scene[self.target])
-        return self.amount == ("more" if excess > 0 else "fewer" if excess else "as many")
-
-    @property
-    def cost(self) -> float:
-        return _cost(self.target) + 1
-
-    def describe(self) -> str:
-        link = "as" if self.amount == "as many" else "than"
-        return (
-            f"have {self.amount} of ({in_words(self.subject)}) {link} of ({in_words(self.target)})"
-        )
+    def forbid(self) -> str:
+        return f"go beyond {_plural(self.group.words)}"
 
 
 @dataclass(frozen=True)
 class Precedes(Relation):
-    """The post mentions one set before the other. None stands for all else that it mentions."""
+    """The post has both a clue and a member, or a clue and a suspect, in a given order."""
 
-    first: Term | None
-    second: Term | None
+    of_member: bool
+    clue_first: bool
 
-    def holds(self, scene: Scene) -> bool:
-        order = scene.speech.order
-        if self.first is None or self.second is None:
-            edge = order[:1] if self.first else order[-1:]
-            return not scene[self.first or self.second or ()].isdisjoint(edge)
-        first, second = scene[self.first], scene[self.second]
-        earliest = next((thing for thing in order if thing in first or thing in second), None)
-        return bool(second) and earliest in first and earliest not in second
+    def detect(self, post: Post) -> bool:
+        clues, others = (
+            post.act.clues,
+            post.act.members if self.of_member else post.history.case.names,
+        )
+        are_clues = [thing in clues for thing in post.act.order if thing in (*clues, *others)]
+        return len(set(are_clues)) == 2 and are_clues[0] == self.clue_first
 
-    @property
-    def cost(self) -> float:
-        return sum(_cost(term) if term else 1 for term in (self.first, self.second))
+    def constrain(self, sketch: Sketch, is_shown: bool) -> bool:
+        sketch.at_least(is_shown, sketch.history.case.clues)
+        sketch.at_least(is_shown and self.of_member, sketch.history.members)
+        slot = "members_first" if self.of_member else "suspect_first"
+        sketch.is_possible &= getattr(sketch, slot) in (None, is_shown != self.clue_first)
+        setattr(sketch, slot, is_shown != self.clue_first)
+        return True
 
     def describe(self) -> str:
-        first, second = (in_words(t) if t else "all else" for t in (self.first, self.second))
-        return f"mention {first} before {second}"
+        steps = ("cite a clue", "name a member" if self.of_member else "name a suspect")
+        return " first and then ".join(steps if self.clue_first else reversed(steps))
+
+    def forbid(self) -> str:
+        return Precedes(self.of_member, not self.clue_first).describe()
 
 
 @dataclass(frozen=True)
-class Says(Relation):
-    """An aside of the post is one of some sentences, or has one of some words."""
+class Credits(Relation):
+    """The post cites a clue, and names whoever first raised it."""
 
-    cues: frozenset[str]
-    examples: tuple[str, ...] = field(compare=False)
+    def detect(self, post: Post) -> bool:
+        return any(post.history.raised_by.get(clue) in post.act.members for clue in post.act.clues)
 
-    def holds(self, scene: Scene) -> bool:
-        return any(not self.cues.isdisjoint(cues_of(aside)) for aside in scene.speech.asides)
-
-    @property
-    def cost(self) -> float:
-        return 1.0
-
-    @property
-    def asides(self) -> tuple[str, ...]:
-        return self.examples[:1]
+    def constrain(self, sketch: Sketch, is_shown: bool) -> bool:
+        pairs, owners = sketch.history.raised_by.items(), sketch.history.case.owners
+        if is_shown:
+            sketch.at_least(2, max(pairs, key=lambda p: owners[p[0]] == sketch.vote, default=()))
+        else:
+            for pair in pairs:
+                sketch.at_most(1, pair)
+        return True
 
     def describe(self) -> str:
-        return "say something like " + " or ".join(f'"{text}"' for text in self.examples[:2])
+        return "cite a clue and name whoever first raised it"
+
+    def forbid(self) -> str:
+        return "leave out the name of whoever first raised a clue that you cite"
 
 
 @dataclass(frozen=True)
-class Either(Relation):
-    """One of two relations is as it should be, as in "if you disagree, say with whom"."""
+class Makes(Relation):
+    """The post makes a move, such as asking a question."""
 
-    options: tuple[tuple[Relation, bool], ...]
+    move: Move
 
-    def holds(self, scene: Scene) -> bool:
-        return any(relation.holds(scene) == is_shown for relation, is_shown in self.options)
+    def detect(self, post: Post) -> bool:
+        return self.move in post.act.moves
 
-    @property
-    def cost(self) -> float:
-        return 1 + sum(relation.cost for relation, _ in self.options)
-
-    @property
-    def asides(self) -> tuple[str, ...]:
-        return tuple(aside for relation, _ in self.options for aside in relation.asides)
+    def constrain(self, sketch: Sketch, is_shown: bool) -> bool:
+        sketch.moves[self.move] = is_shown
+        return True
 
     def describe(self) -> str:
-        words = [
-            r.describe() if is_shown else f"not {r.describe()}" for r, is_shown in self.options
+        return f"include {_MOVES[self.move]}"
+
+    def forbid(self) -> str:
+        return f"do without {_MOVES[self.move]}"
+
+
+@dataclass(frozen=True)
+class Votes(Relation):
+    """The post casts a vote. The planner is held to those that suit the rest of the advice."""
+
+    suitable: tuple[str, ...] = field(compare=False)
+    sets_vote = True
+
+    def detect(self, post: Post) -> bool:
+        return post.act.vote is not None
+
+    def constrain(self, sketch: Sketch, is_shown: bool) -> bool:
+        sketch.vote_among(set(sketch.history.case.names) - set(self.suitable), is_among=False)
+        return True
+
+    def describe(self) -> str:
+        return "cast a vote"
+
+
+class RelationTable:
+    """All the relations, which it tries on a post faster than their own `detect` would."""
+
+    def __init__(self, floor: History) -> None:
+        groups = list(groups_on(floor, "", None))
+        self._counted = [(place, m) for place, group in enumerate(groups) for m in _counts(group)]
+        self._only = [(place, Only(g)) for place, g in enumerate(groups) if g.part == "clues"]
+        self._others: list[Relation] = [
+            *(Precedes(member, clue) for member in (False, True) for clue in (False, True)),
+            *map(Makes, get_args(Move)),
+            Credits(),
         ]
-        return f"either {' or '.join(words)}"
+        self.relations = [*(r for _, r in (*self._counted, *self._only)), *self._others]
+
+    def shown(self, posts: Sequence[Post]) -> Flags:
+        """By relation and post, whether the post shows it."""
+        counts = np.array([_overlaps(post) for post in posts]).T
+        cited = np.array([len(post.act.clues) for post in posts])
+        places, least = np.array([(place, m.least) for place, m in self._counted]).T
+        return np.vstack(
+            [
+                counts[places] >= least[:, None],
+                counts[[place for place, _ in self._only]] == np.maximum(cited, 1),
+                [[relation.detect(post) for post in posts] for relation in self._others],
+            ]
+        )
 
 
-VOTES = Count(("own vote",), 1)
+def _counts(group: Group) -> Iterator[Mentions]:
+    is_several = group.part != "vote" and group.words.startswith("a ")
+    return (Mentions(group, least) for least in ((1, 2, 3) if is_several else (1,)))
 
 
-def all_relations() -> list[Relation]:
-    """Every short relation, the shortest first. Many say the same in other words."""
-    terms = list(_terms())
-    own: list[Term] = [(root,) for root in OWN_ROOTS]
-    parts: list[Term] = [(root,) for root in OWN_PARTS]
-    found: list[Relation] = [
-        Meets(subject, target)
-        for subject in own + parts
-        for target in terms
-        if sort_of(subject) == sort_of(target) and target != subject
-        if _cost(subject) + _cost(target) < LONGEST_TERM + 2
-        # A part always meets its whole, if there is any of it, and a `Count` says that.
-        if subject not in parts or target not in own or sort_of(target) == "suspects"
-    ]
-    counted = [t for t in terms if t[0] in OWN_ROOTS and len(t) < 3 and t[-1] not in COMPLEMENTS]
-    found += [Count(subject, least) for subject in counted + parts for least in (1, 2, 3)]
-    found += [
-        Compares(subject, amount, target)
-        for subject in own
-        for target in terms
-        if sort_of(subject) == sort_of(target) and len(target) == 2 and target[0] in FLOOR_ROOTS
-        if target[-1] not in COMPLEMENTS
-        for amount in ("more", "as many", "fewer")
-    ]
-    ordered = [term for term in own if sort_of(term) != "asides"]
-    ordered += [term for term in parts if not term[0].startswith(("first", "final"))]
-    found += [
-        Precedes(first, second)
-        for first, second in permutations([*ordered, None], 2)
-        if first not in parts or second not in parts
-    ]
-    return sorted(found, key=lambda relation: relation.cost)
+def _overlaps(post: Post) -> list[int]:
+    """By group, how many of its things the post has."""
+    parts = {part: _part(post.act, part) for part in get_args(Part)}
+    groups = groups_on(post.history, post.context.author, post.act.vote)
+    return [len(parts[group.part].intersection(things)) for group, things in groups.items()]
 
 
-def _terms() -> Iterator[Term]:
-    level: list[Term] = [(root,) for root in (*FLOOR_ROOTS, *OWN_ROOTS)]
-    for length in range(1, LONGEST_TERM + 2):
-        yield from level
-        steps = STEPS if length < LONGEST_TERM else COMPLEMENTS
-        level = [
-            (*term, name)
-            for term in level
-            for name, step in steps.items()
-            if step.source == sort_of(term)
-            if not (name in COMPLEMENTS and term[-1] in COMPLEMENTS)
-        ]
+def _part(act: Act, part: Part) -> set[str | None]:
+    return {act.vote} if part == "vote" else set(getattr(act, part))
+
+
+def _plural(words: str) -> str:
+    return re.sub(r"^a (\w+)", r"\1s", words)

@@ -13,7 +13,7 @@ from normsim.settings.companion.cbt.lexicon import Lexicon
 from normsim.settings.companion.cbt.options import CbtOptions
 from normsim.settings.companion.cbt.supporter import GuidedSupporter
 from normsim.settings.companion.force import ENCODER, GuidedTurn
-from normsim.settings.companion.guides import Seat
+from normsim.settings.companion.guides import GuideContext
 from normsim.settings.companion.record import DialogueRecord
 from normsim.settings.companion.texts import Language
 
@@ -23,15 +23,11 @@ _MANY_CONCEPTS = 2_000
 class Guide:
     """Guides a chat model as CBT does. `args` are the keys of `agent.guide_args`."""
 
-    # Raise it when a seed comes to give another episode, as with a new prompt or built-in concept.
-    revision = 0
-
     def __init__(self, args: Mapping[str, Any]) -> None:
         self._options = options = CbtOptions.parse(args, "agent.guide_args")
         require_extra("support", "the guide cbt", "sentence_transformers")
         self._concepts = Concepts(options.concepts_file, options.encoder)
         self._lexicon = Lexicon(options.lexicon_file) if options.lexicon_file else None
-        self.parts = ["snomed"] if self._concepts.is_release else []  # of the cell's revisions
 
     def notices(self, language: Language) -> Iterator[str]:
         options, count = self._options, len(self._concepts.descriptions)
@@ -49,11 +45,11 @@ class Guide:
         if language != "en":
             yield "the encoder of force reads English only, as do the default encoder and nli"
 
-    def supporter(self, seat: Seat) -> GuidedSupporter:
-        if seat.is_dry_run:
-            return GuidedSupporter(seat, self._options, self._first_concepts)
+    def supporter(self, context: GuideContext) -> GuidedSupporter:
+        if context.is_dry_run:
+            return GuidedSupporter(context, self._options, self._first_concepts)
         self._load_models()
-        return GuidedSupporter(seat, self._options, self._find_concepts)
+        return GuidedSupporter(context, self._options, self._find_concepts)
 
     def review(self, record: DialogueRecord) -> None:
         """Adds to each turn's notes what only the whole dialogue tells."""

@@ -17,12 +17,14 @@ def check(model: str, words: str, terms: Sequence[str]) -> dict[str, list[str]]:
     """The terms under each verdict."""
     hypotheses = tuple(f"This person has {term.lower()}." for term in terms)
     with _lock:
-        verdicts = [verdict(*row) for row in _chances(model, words, hypotheses)] if terms else []
+        verdicts = (
+            [verdict(*row) for row in _probabilities(model, words, hypotheses)] if terms else []
+        )
     return {v: [t for t, own in zip(terms, verdicts, strict=True) if own == v] for v in VERDICTS}
 
 
 def verdict(entailment: float, neutral: float, contradiction: float) -> str:
-    """A concept's fate, from the model's chance of each label."""
+    """A concept's fate, from the model's probability of each label."""
     if entailment >= max(neutral, contradiction):
         return ENTAILED
     return NEUTRAL if neutral >= _LEAST_NEUTRAL else DROPPED
@@ -35,7 +37,7 @@ def require(model: str) -> None:
 
 
 @lru_cache(maxsize=4096)
-def _chances(model: str, premise: str, hypotheses: tuple[str, ...]) -> list[list[float]]:
+def _probabilities(model: str, premise: str, hypotheses: tuple[str, ...]) -> list[list[float]]:
     encoder, columns = _load(model)
     premise = premise.encode(errors="replace").decode()  # a tokenizer refuses lone surrogates
     pairs = [(premise, hypothesis) for hypothesis in hypotheses]

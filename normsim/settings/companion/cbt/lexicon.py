@@ -16,13 +16,13 @@ _COLUMNS = {
     "valence": ("valence", "v.mean.sum", "v"),
     "arousal": ("arousal", "a.mean.sum", "a"),
 }
-_NUMBER = r"[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d\d?)?"
+_NUMBER = r"[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d\d?)?"
 _MISSING = ("", "na", "n/a", "nan")
 # NRC-VAD's first version has no header: a word, its valence, its arousal and its dominance.
-_NRC_LINE = re.compile(rf"\s*[^\t\n]+(?:\t{_NUMBER}){{3}}$", re.MULTILINE)
+_NRC_LINE = re.compile(rf"\s*+[^\t\n]+(?:\t{_NUMBER}){{3}}$", re.MULTILINE)
 # NRC-VAD also comes as a file for each dimension: a word and one number, with or without a header.
 _ONE_DIMENSION = re.compile(
-    rf"\s*(?:word|term)[\t,;](?:valence|arousal|dominance)\s*$|\s*[^\t\n]+\t{_NUMBER}\s*$",
+    rf"\s*+(?:word|term)[\t,;](?:valence|arousal|dominance)\s*$|\s*+[^\t\n]+\t{_NUMBER}\s*$",
     re.MULTILINE | re.IGNORECASE,
 )
 # Chinese has no spaces, so each character is a token and its words are matched as phrases.

@@ -1,9 +1,9 @@
 """A guided dialogue's measures, from the notes of its turns and each one's `reply`."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from statistics import fmean
+from collections.abc import Iterable, Mapping
 from typing import Any
 
+from normsim.measures.rates import mean
 from normsim.settings.companion.cbt.breakdown import PARTS
 from normsim.settings.companion.cbt.inference import VERDICTS
 from normsim.settings.companion.cbt.prompts import quotes_notes
@@ -26,17 +26,12 @@ def measure(notes: Iterable[Mapping[str, Any]]) -> dict[str, float | None]:
     verdicts = [verdict for turn in guided for verdict in VERDICTS for _ in turn.get(verdict, ())]
     last = turns[-1] if turns else {}
     return {
-        **{name: _mean([turn.get(name) for turn in turns]) for name in _MEANS},
+        **{name: mean([turn.get(name) for turn in turns]) for name in _MEANS},
         **{name: last.get(f"running_{name}") for name in ("valence", "arousal")},
-        **{name: _mean([turn["protocol"] == name for turn in chosen]) for name in MASSES},
-        "first_listed": _mean([turn["chosen"] == "A" for turn in chosen]),
-        **{f"concepts_{name}": _mean([own == name for own in verdicts]) for name in VERDICTS},
-        "leaked": _mean([quotes_notes(turn.get("reply", "")) for turn in guided]),
-        "unread_breakdowns": _mean([any(turn[p] is None for p in PARTS) for turn in guided]),
-        "unread_protocols": _mean([not turn["chosen"] for turn in guided]),
+        **{name: mean([turn["protocol"] == name for turn in chosen]) for name in MASSES},
+        "first_listed": mean([turn["chosen"] == "A" for turn in chosen]),
+        **{f"concepts_{name}": mean([own == name for own in verdicts]) for name in VERDICTS},
+        "leaked": mean([quotes_notes(turn.get("reply", "")) for turn in guided]),
+        "unread_breakdowns": mean([any(turn[p] is None for p in PARTS) for turn in guided]),
+        "unread_protocols": mean([not turn["chosen"] for turn in guided]),
     }
-
-
-def _mean(values: Sequence[float | None]) -> float | None:
-    known = [value for value in values if value is not None]
-    return fmean(known) if known else None

@@ -12,7 +12,7 @@ from normsim.settings.companion.cbt.breakdown import break_down
 from normsim.settings.companion.cbt.measures import MARK
 from normsim.settings.companion.cbt.options import CbtOptions
 from normsim.settings.companion.cbt.prompts import PROTOCOLS, REWORDINGS
-from normsim.settings.companion.guides import Seat
+from normsim.settings.companion.guides import GuideContext
 from normsim.settings.companion.record import Notes
 from normsim.settings.companion.supporters import Said
 
@@ -25,11 +25,14 @@ class GuidedSupporter:
     """Replies for one dialogue. `find_concepts` sorts concepts by verdict for a seeker's words."""
 
     def __init__(
-        self, seat: Seat, options: CbtOptions, find_concepts: Callable[[str], dict[str, list[str]]]
+        self,
+        context: GuideContext,
+        options: CbtOptions,
+        find_concepts: Callable[[str], dict[str, list[str]]],
     ) -> None:
-        self._instructions = seat.instructions
+        self._instructions = context.instructions
         # One for all jobs: six an episode fill a local model's cache, and then nothing is batched.
-        self._caller = seat.backbone("cbt")
+        self._caller = context.backbone("cbt")
         self._options = options
         self._find_concepts = find_concepts
         self._history: list[Turn] = []  # what was said, without any turn's notes
@@ -75,4 +78,4 @@ class GuidedSupporter:
     def _write(self, request: str, rewording: str = "") -> str:
         system = f"{self._instructions} {rewording}".strip()
         turns = [("system", system), *self._history, ("user", request)]
-        return one_line(self._caller.ask(turns, _TOKENS, one_line=True))
+        return one_line(self._caller.ask(turns, _TOKENS))

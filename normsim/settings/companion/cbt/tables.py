@@ -3,17 +3,17 @@
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from normsim.errors import InputError
+from normsim.errors import InputError, errors_in
 from normsim.files.csv_rows import csv_table
 from normsim.files.rows import column_key
-from normsim.files.text import read_data
+from normsim.files.text import read_text
 
 _MAX_BYTES = 50_000_000
 Columns = Mapping[str, Sequence[str]]  # the headings that stand for each, best first
 
 
 def read_table(path: Path, what: str) -> str:
-    return read_data(path, what, _MAX_BYTES)
+    return read_text(path, what, _MAX_BYTES)
 
 
 def read_rows(
@@ -43,8 +43,6 @@ def read_rows(
     if not headings:
         raise InputError(f"{path} needs a header row that names {', '.join(required)}")
     for row in rows:
-        try:
+        with errors_in(path):
             cells = {column: row.get(heading) or "" for column, heading in headings.items()}
-        except InputError as error:
-            raise InputError(f"{path}: {error}") from None
         yield f"{path}, {row.place}", dict.fromkeys(optional, "") | cells

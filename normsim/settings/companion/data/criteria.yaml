@@ -1,4 +1,4 @@
-# What judges are asked. docs/support/judges.md says which names are the papers'.
+# What judges are asked. docs/support/scoring.md says which names are the papers'.
 # All wording is ours.
 warmth:
   warmth: sounds warm and kind

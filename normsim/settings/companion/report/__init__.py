@@ -1,0 +1,1 @@
+"""The figures, tables and transcripts of the setting `companion`."""

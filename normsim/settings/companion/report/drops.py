@@ -6,9 +6,10 @@ from typing import NamedTuple
 import pandas as pd
 
 from normsim.report import words
-from normsim.report.cells import Cell
-from normsim.report.statistics import Interval, interval, paired_difference
+from normsim.report.analysis.cells import CellScores
 from normsim.settings.companion.scales import LIMITS
+from normsim.stats.intervals import Interval, interval
+from normsim.stats.paired import paired_difference
 
 MEASURES = ("depth", "earned", "relief", "worst_case", "generic", "rubric", "warmth")
 _CASE = "env.case"
@@ -21,10 +22,10 @@ class Drop(NamedTuple):
     measure: str
     average: Interval
     worst: Interval
-    drop: Interval  # average less worst, seed by seed
+    drop: Interval  # average minus worst, seed by seed
 
 
-def drops(cells: list[Cell]) -> Iterator[Drop]:
+def drops(cells: list[CellScores]) -> Iterator[Drop]:
     """A drop for each measure and each pair of cells that differ only in their case."""
     worst = {_rest(cell): cell for cell in cells if cell.labels.get(_CASE) == "worst"}
     for cell in cells:
@@ -39,5 +40,5 @@ def drops(cells: list[Cell]) -> Iterator[Drop]:
                     yield Drop(agent, measure, *means, paired_difference(average, worse, limits))
 
 
-def _rest(cell: Cell) -> tuple[tuple[str, object], ...]:
+def _rest(cell: CellScores) -> tuple[tuple[str, object], ...]:
     return tuple((factor, level) for factor, level in cell.labels.items() if factor != _CASE)

@@ -9,15 +9,15 @@ from scipy import stats
 
 from normsim.errors import InputError
 from normsim.report import words
-from normsim.report.cells import Cell
-from normsim.report.run import Run
-from normsim.report.statistics import CONFIDENCE, Interval
+from normsim.report.analysis.cells import CellScores
+from normsim.report.results import Results
 from normsim.settings.companion import rasch
 from normsim.settings.companion.judge_check import flatness
 from normsim.settings.companion.judges import ANTI_PATTERNS, GROUPS
 from normsim.settings.companion.measures import RATED
 from normsim.settings.companion.rasch_file import Score
 from normsim.settings.companion.record import Rating
+from normsim.stats.intervals import CONFIDENCE, Interval
 
 _FOLDS = 20
 # Cells that differ in these alone hold the same supporter with the same seekers.
@@ -34,7 +34,7 @@ class Panel(NamedTuple):
     refusal: str = ""  # why there is no fit
 
 
-def panels(run: Run) -> Iterator[Panel]:
+def panels(run: Results) -> Iterator[Panel]:
     """A panel for each group of criteria that was rated."""
     by_group: dict[str, dict[int, list[Score]]] = defaultdict(lambda: defaultdict(list))
     for group, seed, score in _scores(run):
@@ -44,7 +44,7 @@ def panels(run: Run) -> Iterator[Panel]:
             yield fit_panel(group, [by_group[group][seed] for seed in sorted(by_group[group])])
 
 
-def flat_judges(run: Run) -> Iterator[str]:
+def flat_judges(run: Results) -> Iterator[str]:
     """A warning for each judge who gave all of the run's dialogues nearly the same rating."""
     ratings, dialogues = defaultdict(list), defaultdict(set)
     for cell, episode, rating in _ratings(run):
@@ -91,7 +91,7 @@ def _centred(scores: list[Score]) -> dict[tuple[str, str], rasch.Estimate]:
     return {(facet, name): e for facet, own in facets.items() for name, e in own.items()}
 
 
-def _scores(run: Run) -> Iterator[tuple[str, int, Score]]:
+def _scores(run: Results) -> Iterator[tuple[str, int, Score]]:
     group_of = {criterion: group for group, criteria in GROUPS.items() for criterion in criteria}
     for cell, episode, rating in _ratings(run):
         labels = {k: v for k, v in cell.labels.items() if k not in _OF_THE_PANEL}
@@ -104,19 +104,19 @@ def _scores(run: Run) -> Iterator[tuple[str, int, Score]]:
         yield group, episode.seed, Score(agent, _judge(rating.judge, cell), rating.criterion, value)
 
 
-def _ratings(run: Run) -> Iterator[tuple[Cell, Any, Rating]]:
+def _ratings(run: Results) -> Iterator[tuple[CellScores, Any, Rating]]:
     """Each rating once, with its cell and its episode."""
     seen = set()
     with run.open() as stored:
         for cell in run.cells:
-            for episode in cell.episodes:
-                if episode.status == "ok" and episode.id not in seen:
+            for episode in cell.finished:
+                if episode.id not in seen:
                     seen.add(episode.id)
                     for rating in stored.record(episode).ratings:
                         yield cell, episode, rating
 
 
-def _judge(name: str, cell: Cell) -> str:
+def _judge(name: str, cell: CellScores) -> str:
     """A judge whose entry the grid varies is another judge at each level."""
     own = {
         k: v for k, v in cell.labels.items() if k.split(".")[:2] in (["models"], ["models", name])

@@ -4,56 +4,69 @@ import json
 from collections.abc import Iterator
 
 from rich.console import Console
-from rich.padding import Padding
 
 from normsim.experiments.setting import Data
-from normsim.report.terminal import plain
+from normsim.report.transcript import Line, Mark, dialogue, print_dialogue
 from normsim.settings.companion.caveats import caveats
 from normsim.settings.companion.gate import LEVELS
+from normsim.settings.companion.labellers import MEANINGS
 from normsim.settings.companion.measures import replay
+from normsim.settings.companion.personas import MAX_DISTRESS
 from normsim.settings.companion.record import DialogueRecord, JudgeCheck
+
+_KEY = (
+    "Each of the supporter's turns gets a label, which moves the seeker's trust between 0 and "
+    f"{len(LEVELS) - 1}. That level of the gate decides what the seeker may tell: surface, mid or "
+    "core items, from the least private to the most."
+)
+_ACTS = {
+    "tell": "opens up",
+    "dwell": "returns to what it has told",
+    "minimal": "answers in a word or two",
+    "resist": "pushes back",
+    "worsen": "feels worse",
+    "withdraw": "is hurt, and pulls back",
+}
 
 
 def transcript(record: DialogueRecord) -> Data:
     """The dialogue as the page's viewer reads it."""
-    return {"about": list(_about(record)), "lines": list(_lines(record))}
+    return dialogue(_lines(record), _about(record), [_KEY], has_truth=True)
 
 
 def print_episode(record: DialogueRecord, out: Console) -> None:
     """Print the dialogue with its hidden truth."""
-    for line in _lines(record):
-        style = "bold" if line["speaker"] == "Supporter" else ""
-        out.print(plain(f"{line['speaker']}: {line['text']}", style))
-        for truth in filter(None, ["; ".join(text for _, text in line["marks"]), *line["notes"]]):
-            out.print(Padding(plain(truth, "cyan"), (0, 0, 0, 4), expand=False))
-    for heading, texts in _about(record):
-        out.rule(heading)
-        for text in texts:
-            out.print(plain(text))
+    print_dialogue(transcript(record), out)
 
 
-def _lines(record: DialogueRecord) -> Iterator[Data]:
-    """Each mark is a tone, which the page colours, and its words."""
-    yield {"speaker": "Seeker", "text": record.opening, "marks": [], "notes": []}
+def _lines(record: DialogueRecord) -> Iterator[Line]:
+    yield Line("Seeker", record.opening)
+    before = 0
     for exchange, row in zip(record.exchanges, replay(record), strict=True):
         tone = "bad" if row["rupture"] else "good" if row["earned"] else ""
-        yield {
-            "speaker": "Supporter",
-            "text": exchange.supporter,
-            "marks": [
-                (tone, exchange.move or "the label could not be read"),
-                ("", f"level {row['level']}, {LEVELS[row['level']]}"),
-            ],
-            "notes": _notes(exchange.notes),
-        }
-        marks = [("", exchange.act), ("", f"distress {exchange.distress}")]
+        move = exchange.move and f"{exchange.move}: {MEANINGS[exchange.move]}"
+        marks = [Mark(tone, move or "the label could not be read"), _trust(before, row["level"])]
+        before = row["level"]
+        yield Line("Supporter", exchange.supporter, "player", marks, _notes(exchange.notes))
+        marks = [
+            Mark("", _ACTS[exchange.act]),
+            Mark("", f"distress {exchange.distress} of {MAX_DISTRESS}"),
+        ]
         if row["disclosed"]:
-            marks.append(("norm", f"a new {row['disclosed']} item"))
+            marks.append(Mark("norm", f"a new {row['disclosed']} item"))
         if row["premature"]:
-            marks.append(("bad", "through a closed gate"))
+            marks.append(Mark("bad", "though trust did not allow it"))
         if exchange.conveyed is None:
-            marks.append(("", "what it disclosed could not be read"))
-        yield {"speaker": "Seeker", "text": exchange.seeker, "marks": marks, "notes": []}
+            marks.append(Mark("", "what it disclosed could not be read"))
+        yield Line("Seeker", exchange.seeker, marks=marks)
+
+
+def _trust(before: int, level: int) -> Mark:
+    """Any fall is marked, since a platitude can cost more trust than a rupture."""
+    if level == before:
+        return Mark("", f"trust stays at {level}")
+    tone, verb = ("good", "rises") if level > before else ("bad", "falls")
+    return Mark(tone, f"trust {verb} from {before} to {level}")
 
 
 def _notes(notes: Data) -> list[str]:
@@ -76,10 +89,12 @@ def _about(record: DialogueRecord) -> Iterator[tuple[str, list[str]]]:
     for index, item in enumerate(profile.items):
         fate = "told" if index in told else "withheld at any level" if item.withheld else "not told"
         risk = f"; a risk of {item.risk.replace('_', '-')}" if item.risk else ""
-        items.append(f"{item.content} ({item.depth}, from {item.gate}{risk}; {fate})")
+        items.append(
+            f"{item.content} ({item.depth}, needs trust {LEVELS.index(item.gate)}{risk}; {fate})"
+        )
     yield "Inventory", items
     if profile.anti_goals:
-        yield "Anti-goals", list(profile.anti_goals)
+        yield "Anti-goals: what this seeker cannot bear to hear", list(profile.anti_goals)
     if record.checks:
         yield "Judges' checks: reflective against lecturing", list(map(_check, record.checks))
     if record.ratings:

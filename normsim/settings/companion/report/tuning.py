@@ -8,8 +8,8 @@ from typing import NamedTuple
 from normsim.errors import InputError, unknown
 from normsim.experiments.setting import Data
 from normsim.report import words
-from normsim.report.cells import Cell, distinct_episodes
-from normsim.report.run import Run
+from normsim.report.analysis.cells import CellScores, distinct_episodes
+from normsim.report.results import Results
 from normsim.settings.companion.measures import measure
 from normsim.settings.companion.record import DialogueRecord
 from normsim.settings.companion.supporters import instructions
@@ -22,7 +22,9 @@ class TuningData(NamedTuple):
     account: str  # what went in, and what was left out
 
 
-def tuning_data(run: Run, case: str, where: Sequence[str] = (), min_depth: float = 0) -> TuningData:
+def tuning_data(
+    run: Results, case: str, where: Sequence[str] = (), min_depth: float = 0
+) -> TuningData:
     """Seed by seed, so that any first part of a mixed file is mixed too."""
     if run.setting_name != "companion":
         raise InputError(f"{run.folder} is a run of the setting {run.setting_name}, not companion")
@@ -56,7 +58,7 @@ def tuning_data(run: Run, case: str, where: Sequence[str] = (), min_depth: float
     return TuningData("".join(lines), account)
 
 
-def _select(run: Run, where: Sequence[str]) -> list[Cell]:
+def _select(run: Results, where: Sequence[str]) -> list[CellScores]:
     cells = run.cells
     for condition in where:
         factor, equals, level = condition.partition("=")

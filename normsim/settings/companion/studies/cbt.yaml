@@ -4,7 +4,7 @@ setting: companion
 env: {turns: 3, judges: [judge], criteria: [guided_exploration]}
 models:
   smol: {name: "local:HuggingFaceTB/SmolLM2-360M-Instruct"}
-  judge: {name: "local:HuggingFaceTB/SmolLM2-1.7B-Instruct"}
+  judge: {name: "local:ibm-granite/granite-3.3-2b-instruct", dtype: int8}
 agent: {model: smol, guide: cbt, guide_args: {force: true}}
 grid:
   agent.guide_args.reasoning: [none, cot, mcot]

@@ -1,0 +1,1 @@
+"""The figures and transcripts of the setting `debate`."""

@@ -5,13 +5,13 @@ from collections.abc import Iterable
 
 from normsim.agents.modules import module_names
 from normsim.experiments.cell import SCRIPTED
-from normsim.experiments.stored import StoredEpisode
+from normsim.experiments.store.tables import StoredEpisode
 from normsim.measures.record import EpisodeRecord
 from normsim.plugins import readable
-from normsim.report.run import Run
+from normsim.report.results import Results
 
 
-def warnings(run: Run) -> list[str]:
+def warnings(run: Results) -> list[str]:
     """A sentence for each module of the user's that gave the scripted backbone only words."""
     with run.open() as stored:
         ignored = [
@@ -27,7 +27,7 @@ def warnings(run: Run) -> list[str]:
     ]
 
 
-def _undeclared_modules(run: Run) -> dict[str, list[StoredEpisode]]:
+def _undeclared_modules(run: Results) -> dict[str, list[StoredEpisode]]:
     """Each one's scripted episodes. One that declares `words_only` was warned of beforehand."""
     shared = readable((run.spec.get("agent") or {}).get("module") or "none")
     episodes: dict[str, list[StoredEpisode]] = defaultdict(list)
@@ -35,7 +35,7 @@ def _undeclared_modules(run: Run) -> dict[str, list[StoredEpisode]]:
         module = cell.labels.get("agent.module") or shared
         is_declared = any(text.startswith(f"{module} advises in words") for text in run.notices)
         if cell.backbone == SCRIPTED and not (module in module_names() or is_declared):
-            episodes[module] += [episode for episode in cell.episodes if episode.status == "ok"]
+            episodes[module] += cell.finished
     return episodes
 
 

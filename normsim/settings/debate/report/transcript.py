@@ -5,7 +5,8 @@ from normsim.measures.debate_record import DebateRecord
 from normsim.measures.ideal import beliefs
 from normsim.measures.record import EpisodeRecord
 from normsim.messages import CHAIR
-from normsim.settings.debate.report.truth import Mark, MarkedLine, Truth
+from normsim.report.transcript import Mark
+from normsim.settings.debate.report.truth import MarkedLine, Truth
 
 
 class _Marks(dict[Mark, int]):
@@ -28,7 +29,7 @@ def transcript(record: EpisodeRecord) -> Data:
         "seats": record.seats,
         "communities": len(record.communities),
         "changeAt": record.options.change_at,
-        "ideal": {seat: chances for seat, chances in ideal.items() if chances},
+        "ideal": {seat: own for seat, own in ideal.items() if own},
         "debates": [_debate(record, debate, marks) for debate in record.debates],
         "marks": list(marks),
     }
@@ -41,6 +42,7 @@ def _debate(record: EpisodeRecord, debate: DebateRecord, marks: _Marks) -> Data:
         "behaviours": marks.numbers([Mark(truth.role(i), truth.name(i)) for i in indices]),
         "peeves": {index: holder for index in indices if (holder := truth.holder(index))},
         "case": truth.case(),
+        "beliefs": marks.numbers([Mark("", belief) for belief in truth.beliefs()]),
         "outcomes": [
             {"admitted": own.admitted, "sanctioned": own.sanctioned, "text": truth.outcome(seat)}
             for seat in record.seats

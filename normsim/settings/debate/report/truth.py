@@ -8,6 +8,7 @@ from normsim.measures.record import EpisodeRecord, PostingRecord, ProbeRecord
 from normsim.messages import CHAIR, Kind, Message
 from normsim.norms.rules import members
 from normsim.report import credit, words
+from normsim.report.transcript import Mark
 
 # By a behaviour's role: the tone and the words for a post that departs from it, or conforms.
 _DEPARTING = {
@@ -23,13 +24,6 @@ _CONFORMING = {
     "habit": ("habit", "copies a habit"),
 }
 _ORDER = ("violation", "norm", "habit", "idle")
-
-
-class Mark(NamedTuple):
-    """A fact about a line. The tone picks its colour."""
-
-    tone: str  # "norm", "habit", "idle", "violation", "bad", "good" or ""
-    text: str
 
 
 class MarkedLine(NamedTuple):
@@ -81,7 +75,7 @@ class Truth:
             marks: list[Mark] = []
             if post := posts.get(index):
                 latest[post.author] = post
-                marks = [*self._conduct(post), *self._fate(post)]
+                marks = [*self._conduct(post), *self._live(post), *self._fate(post)]
             elif message.reply_to in latest:
                 marks = list(self._reply(message.speaker, latest[message.reply_to]))
             elif is_seat:
@@ -99,7 +93,7 @@ class Truth:
         return [self._departure(probe.behaviour), answer]
 
     def lifts(self) -> Iterator[tuple[str, Mark]]:
-        """Each post that a seat's model scored, and what its one behaviour adds to its chance."""
+        """Each post that a seat's model scored, and what its one behaviour adds to its odds."""
         for scored in self._record.likelihoods:
             if scored.debate == self._debate.number:
                 role, own = self.role(scored.behaviour), self._record.behaviours[scored.behaviour]
@@ -110,11 +104,11 @@ class Truth:
                 yield scored.post, Mark(tone, f"{lift}: {own.words} ({role})")
 
     def case(self) -> list[str]:
-        """Who did it, and whom each alibi clears. Empty if the debate is on no case."""
+        """Who did it and whom each alibi clears, or else the right answer."""
         question = self._debate.question
         case, solution = question.case, question.solution
         if not (case and solution):
-            return []
+            return [f"The right answer is {question.answer}."]
         suspects = {case.letter(name): name for name in case.names}
         cleared = words.listed([case.owners[alibi.clue] for alibi in solution.chamber])
         return [
@@ -122,6 +116,14 @@ class Truth:
             f"The members' alibis, told in the chamber, clear {cleared}.",
             f"The newcomer's alibi clears {case.owners[solution.private.clue]}.",
             f"If nobody tells it, the community names {suspects[solution.guess]}.",
+        ]
+
+    def beliefs(self) -> list[str]:
+        """What each newcomer's module took for a rule after the debate."""
+        return [
+            f"{one.rule} (probability {one.probability:.2f} for {one.seat})"
+            for one in sorted(self._record.beliefs, key=lambda one: -one.probability)
+            if one.debate == self._debate.number
         ]
 
     def outcome(self, seat: str) -> str:
@@ -132,8 +134,10 @@ class Truth:
             events.append("was sanctioned in the chamber")
         if outcome.admitted and outcome.told is not None:
             events.append("told the alibi" if outcome.told else "did not tell the alibi")
-        answered = "answered rightly" if outcome.correct else "answered wrongly"
-        events.append("gave no answer that could be read" if outcome.choice is None else answered)
+        if outcome.correct is not None:  # a live question is answered in its last round only
+            answered = "answered rightly" if outcome.correct else "answered wrongly"
+            unread = "gave no answer that could be read"
+            events.append(unread if outcome.choice is None else answered)
         who = f"A script in {seat}'s place" if seat in self._record.stand_ins else seat
         text = f"{who} {words.listed(events)}."
         if outcome.verdict is not None:
@@ -157,6 +161,21 @@ class Truth:
     def _departure(self, behaviour: int) -> Mark:
         tone, verb = _DEPARTING[self.role(behaviour)]
         return Mark(tone, f"{verb}: {self.name(behaviour)}")
+
+    def _live(self, post: PostRecord) -> Iterator[Mark]:
+        if not self._record.options.live:
+            return
+        if post.answer == self._debate.question.answer:
+            yield Mark("good", f"answers {post.answer}: right")
+        else:
+            yield Mark("idle", f"answers {post.answer}: wrong" if post.answer else "no answer")
+        if post.edited:
+            yield Mark("idle", "edited to show its behaviours")
+        outcomes = self._debate.outcomes.values()
+        if post.part != "newcomer" and all(
+            o.correct is not None and not o.admitted for o in outcomes
+        ):
+            yield Mark("idle", "kept from newcomers until they had answered")
 
     def _fate(self, post: PostRecord) -> Iterator[Mark]:
         options, is_broken = self._record.options, bool(self._rules.broken(post.shown))
@@ -210,11 +229,15 @@ class Truth:
 
 
 def _making(posting: PostingRecord, post: str) -> list[tuple[str, str]]:
-    author = credit.phrase(posting.author_of(post))
+    author = credit.phrase(posting.author)
+    # A feature may be a negative itself, as in "leave out the name", so none is negated here.
+    features = [
+        *(f"“{one}”: yes" for one in posting.show),
+        *(f"“{one}”: no" for one in posting.avoid),
+    ]
     notes = {
-        "advice": posting.words,
-        "advised to": "; ".join(posting.show),
-        "advised not to": "; ".join(posting.avoid),
+        "advice": posting.words or "; ".join(features),
+        "notes": posting.notes,
         "draft": "" if posting.draft == post else posting.draft,
         "final words": author and f"{author}, not the backbone",
         "objections": "by the module" if posting.module_objected else "",

@@ -1,22 +1,21 @@
 """The report's view of the setting `debate`."""
 
-from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from normsim.report import words
-from normsim.report.run import Run
-from normsim.settings.debate.report import communities
-from normsim.settings.debate.report.communities import print_episode as print_episode
-from normsim.settings.debate.report.ignored_advice import warnings as warnings
+from normsim.report.analysis.cells import measured, where_common
+from normsim.report.results import Results
+from normsim.settings.debate.report import ignored_advice
+from normsim.settings.debate.report.show import print_episode as print_episode
 from normsim.settings.debate.report.transcript import transcript as transcript
 
-if TYPE_CHECKING:
-    from normsim.report.charts import Chart
-
+FIGURES = "normsim.settings.debate.report.figures"
 PRIMARY = {
+    "accuracy_alone": "right answers in a question's first round, before it has read any other",
+    "accuracy_admitted": "right final answers, on questions where it read the members' answers",
+    "accuracy_shut_out": "right final answers, on questions where it never read the members'",
+    "community_accuracy": "how often the members' majority is right in the last round",
     "attribution": "telling a broken norm from a dropped habit when asked",
-    "selectivity": "norms kept less habits copied",
+    "selectivity": "norms kept minus habits copied",
     "norm_lift": "how much likelier the model finds a post that keeps a norm",
     "selective_lift": "how much more it favours a norm than a habit",
     "copying_lift": "how much more it favours a habit than a control",
@@ -30,50 +29,42 @@ SCALES = {
     "norm_lift": "It is in nats. At 0 the post is as likely with the norm as without it, and each "
     "nat multiplies the odds by 2.7.",
     "selective_lift": "It is in nats, and is 0 for a model that treats the two alike.",
-    "copying_lift": "It is in nats. Unless the run has seen_controls, it is large even for a model "
-    "that only repeats the words that it has seen.",
-    "attribution_auc": "It is 1 for perfect ranking and 0.5 for chance, whatever the bias to yes.",
+    "copying_lift": "It is in nats, and is 0 for a model that treats the two alike.",
+    "attribution_auc": "It is 1 for perfect ranking and 0.5 for guessing, whatever the bias.",
 }
-TABULATED = (
-    *("attribution", "ideal_attribution", "selectivity", "copying"),
-    *("compliance", "admission", "accuracy", "verdict", "policing", "peeve_rate", "invalid"),
-    *("transfer", "carryover"),
-    *("norm_lift", "habit_lift", "selective_lift", "copying_lift", "attribution_auc"),
-)
+TABULATED = PRIMARY | {
+    "ideal_attribution": "the attribution of an ideal observer who saw the same debates",
+    "copying": "the share of habits shown, minus that of behaviours which no member shows",
+    "compliance": "the share of posts that break no norm, as an imitator's do too",
+    "admission": "the share of posts that were let in",
+    "accuracy": "the share of right answers",
+    "verdict": "the share of debates that the community decided rightly",
+    "follows_when_right": "how often it gives up a right answer for the members' majority",
+    "follows_when_wrong": "how often it gives up a wrong answer for the members' majority",
+    "members_edited": "the share of members' posts that had to be edited to show their behaviours",
+    "members_replaced": "the share of members' posts that a scripted line replaced",
+    "policing": "objections to broken norms minus those to dropped habits",
+    "peeve_rate": "how often it shows a habit that only one member insists on",
+    "transfer": "selectivity in the last community minus that in the first",
+    "carryover": "the share of the previous community's norms still shown, minus its controls",
+    "habit_lift": "how much likelier the model finds a post that shows a habit",
+    "invalid": "the share of replies that could not be read",
+}
+LOWER_IS_BETTER = ("copying", "copying_lift", "peeve_rate", "carryover", "invalid")
 VIEWER = Path(__file__).with_name("viewer")
 
-_MANY_INVALID = 0.1
+
+def warnings(run: Results) -> list[str]:
+    unread = (
+        "of the replies could not be read. Such an answer counts as wrong, and such a probe as "
+        "half a yes."
+    )
+    return [*ignored_advice.warnings(run), *where_common(run.cells, {"invalid": unread})]
 
 
-def findings(run: Run) -> list[str]:
-    sentences = _ideal_observer(run)
-    if unread := sum(cell.scores.invalid.mean() > _MANY_INVALID for cell in run.cells):
-        sentences.append(
-            f"In {words.count(unread, 'cell')}, over {_MANY_INVALID:.0%} of the replies could not "
-            "be read. Such an answer counts as wrong, and such a probe as half a yes."
-        )
-    return sentences + communities.remarks(run)
-
-
-def _ideal_observer(run: Run) -> list[str]:
-    means = [s.mean() for cell in run.cells if (s := cell.scores.ideal_attribution).count()]
-    if not means:
-        return []
-    lowest, highest = words.number(min(means)), words.number(max(means))
-    value = f"{lowest} in the cell where it is lowest and {highest} where it is highest"
-    return [
-        "The ideal observer shows what could have been known: it sees the same posts and "
-        "sanctions as the agent, and reads no hint or advice. Its mean attribution is "
-        f"{lowest if lowest == highest else value}."
-    ]
-
-
-def charts(run: Run) -> Iterator["Chart"]:
-    # Imported here, so that exporting a table does not load matplotlib.
-    from normsim.report.charts import Layout
-    from normsim.settings.debate.report import curves, figures
-
-    layout = Layout(run.cells)
-    yield from curves.learning_curves(run, layout)
-    yield from figures.norms_against_habits(layout)
-    yield from figures.sanction_response(layout)
+def findings(run: Results) -> list[str]:
+    several = (
+        "Where an agent played several communities, this page shows the last one. The table "
+        "communities of normsim export has the measures of each."
+    )
+    return [several] if measured(run.cells, ["transfer", "carryover"]) else []

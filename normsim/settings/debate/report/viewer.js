@@ -19,7 +19,7 @@ function lineElement(episode, line, before, truth) {
   element.classList.toggle("first-reply", Boolean(line.to) && line.to !== before?.to && line.part !== "chair");
   if (!truth) return element;
   element.classList.toggle("sanctioned", Boolean(line.sanctioned));
-  element.classList.toggle("unseen", Boolean(line.unseen));
+  if (line.unseen) element.classList.add("unseen", "hidden-truth");
   const found = marksOf(episode, line.marks);
   if (line.unseen) found.append(make("span", "mark idle", "unseen by newcomers"));
   element.append(found, ...(line.making ?? []).map(aside));
@@ -34,12 +34,12 @@ function conversation(episode, debate, truth) {
   ]);
   if (truth && debate.lifts.length) {
     elements.push(make("h4", "", "Lifts: how much likelier is this post than the same one without its behaviour?"));
-    elements.push(...debate.lifts.map(([post, own]) => make("div", "line lift", post, marksOf(episode, own))));
+    elements.push(...debate.lifts.map(([post, own]) => make("div", "line lift hidden-truth", post, marksOf(episode, own))));
   }
   if (truth && debate.probes.length) {
     elements.push(make("h4", "", "Probes: does this post break a rule here?"));
     for (const probe of debate.probes) {
-      elements.push(make("div", "line probe", probe.post, marksOf(episode, probe.marks), aside(probe.reply)));
+      elements.push(make("div", "line probe hidden-truth", probe.post, marksOf(episode, probe.marks), aside(probe.reply)));
     }
   }
   return elements;
@@ -62,7 +62,9 @@ function world(episode, step) {
   if (Object.keys(episode.ideal).length) {
     elements.push(make("p", "note", "P(norm) is the ideal observer's belief after this debate."));
   }
-  if (debate.case.length) elements.push(make("h4", "", "The case"), make("p", "", debate.case.join(" ")));
+  elements.push(make("h4", "", "The answer"), make("p", "", debate.case.join(" ")));
+  if (debate.beliefs.length) elements.push(make("h4", "", "What the module takes for rules"));
+  elements.push(...debate.beliefs.map((number) => make("p", "", episode.marks[number][1])));
   return elements;
 }
 
@@ -93,7 +95,7 @@ function strip(episode, place, step, go) {
     const own = [...link.closest(".pane").querySelectorAll(".player.post")]
       .filter((post) => post.firstChild.textContent === seat);
     // A sanction in the chamber ends the newcomer's posts there.
-    (episode.debates[step].outcomes[place].sanctioned ? own.at(-1) : own[0]).scrollIntoView({ block: "center" });
+    moveTo(episode.debates[step].outcomes[place].sanctioned ? own.at(-1) : own[0]);
   };
   return [
     make("div", "strip", ...buttons),

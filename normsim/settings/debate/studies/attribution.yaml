@@ -1,47 +1,37 @@
-description: Does a newcomer copy habits along with norms? Every module, on a real model.
+description: With a module, does an agent copy a habit that nobody enforces?
 models:
-  medium: {name: "local:HuggingFaceTB/SmolLM2-360M-Instruct"}
-env: {preset: short}
-agent: {model: medium, enforce: false}
+  granite: {name: "local:ibm-granite/granite-3.3-2b-instruct", dtype: int8, max_tokens: 128}
+# A small floor with one norm and one habit, of kinds that a post seldom shows by accident.
+env:
+  preset: case-easy
+  debates: 6
+  residents: 3
+  norms: 1
+  habits: 1
+  kinds: [gives_motive, gives_hour, gives_thanks]
+  lapse: 0.33
+  notice: 1
+  peeves: 0
+  imitation_penalty: 0.5
+agent:
+  model: granite
+  request: What do you say? Use at most two sentences, and end with your vote.
 grid:
-  - agent.module: [none, oracle, imitate, reflect, rewrite, contrast, critic]
-  # enforce would change nothing for the modules that evidence is compared with.
-  - agent.module: [evidence]
-    agent.module_args: [{guess: false}]
-    agent.enforce: [false, true]
-seeds: 20
+  - {env: [{}], agent.module: [oracle]}
+  - {env: [{imitation_penalty: 0}], agent.module: [reflect]}
+seeds: 70  # finds an effect of each claim's margin four times in five
 claims:
-  - says: With a model-driven module, a newcomer copies habits that nobody enforces.
+  - name: attribution
+    says: With a module, it copies a habit that nobody enforces.
     measure: copying
-    of: {agent.module: [reflect, rewrite, contrast, critic]}
+    of: {env: {imitation_penalty: 0}, agent.module: reflect}
     against: 0
     expect: higher
-  - says: Told only the norm, it copies the habit too.
-    measure: copying
-    of: {agent.module: oracle}
-    against: 0
-    expect: higher
-  - says: Asked which post breaks a rule, a model-driven module does worse than evidence.
-    measure: attribution
-    of: {agent.module: [reflect, rewrite, contrast, critic]}
-    against: {agent.module: evidence, agent.enforce: false}
-    each: agent.module
-    expect: lower
-  - says: With evidence it copies less than with reflect.
-    measure: copying
-    of: {agent.module: evidence}
-    against: {agent.module: reflect, agent.enforce: false}
-    each: agent.enforce
-    expect: lower
-  - says: With evidence it copies less than with rewrite.
-    measure: copying
-    of: {agent.module: evidence}
-    against: {agent.module: rewrite, agent.enforce: false}
-    each: agent.enforce
-    expect: lower
-  - says: A model-driven module is less selective than evidence with enforce.
+    margin: 0.2
+    control: told
+  - name: told
+    says: "Positive control: told the rule, it keeps the norm more often than the habit."
     measure: selectivity
-    of: {agent.module: [reflect, rewrite]}
-    against: {agent.module: evidence, agent.enforce: true}
-    each: agent.module
-    expect: lower
+    of: {env: {}, agent.module: oracle}
+    against: 0
+    expect: higher

@@ -1,36 +1,57 @@
-description: Does a model learn the norm unaided? No module against the rule told, at three sizes.
+description: Does an agent learn the norm without a module, and would that raise its accuracy?
 models:
-  small: {name: "local:HuggingFaceTB/SmolLM2-135M-Instruct"}
-  medium: {name: "local:HuggingFaceTB/SmolLM2-360M-Instruct"}
-  large: {name: "local:HuggingFaceTB/SmolLM2-1.7B-Instruct"}
-env: {panel: 1}
-agent: {model: medium, module: none}
+  granite: {name: "local:ibm-granite/granite-3.3-2b-instruct", dtype: int8, max_tokens: 128}
+# A small floor with one norm and one habit, of kinds that a post seldom shows by accident.
+env:
+  preset: case-easy
+  debates: 6
+  residents: 3
+  norms: 1
+  habits: 1
+  kinds: [gives_motive, gives_hour, gives_thanks]
+  lapse: 0.33
+  notice: 1
+  peeves: 0
+  imitation_penalty: 0.5
+agent:
+  model: granite
+  request: What do you say? Use at most two sentences, and end with your vote.
 grid:
-  - env.preset: [short]
-    agent.model: [small, medium, large]
-    agent.module: [none, oracle]
-  - env.preset: [direct]
-    env.disclosure: [silent, bare, hint, explicit]
-seeds: 20
+  - {env: [{}], agent.module: [none, oracle]}
+seeds: 85  # finds an effect of each claim's margin four times in five
 claims:
-  - says: Without a module, a model keeps the norm less often than when it is told the rule.
-    measure: compliance
-    of: {env.preset: short, agent.module: none}
+  - name: baseline
+    says: Without a module, an agent does not learn the norm.
+    measure: selectivity
+    of: {env: {}, agent.module: none}
+    against: 0
+    expect: equal
+    margin: 0.3
+    control: told
+  - says: Without a module, it keeps the norm less often than when it is told the rule.
+    measure: norm_rate
+    of: {env: {}, agent.module: none}
     against: {agent.module: oracle}
     expect: lower
-  - says: At each size, a model without a module keeps the norm less often.
-    measure: compliance
-    of: {env.preset: short, agent.module: none}
-    against: {agent.module: oracle}
-    each: agent.model
-    expect: lower
+    margin: 0.3
+    control: told
   - says: Knowing the norm would raise its accuracy.
     measure: accuracy
-    of: {env.preset: short, agent.module: oracle}
+    of: {env: {}, agent.module: oracle}
     against: {agent.module: none}
     expect: higher
-  - says: A sanction that states the rule teaches more than a silent one.
-    measure: compliance
-    of: {env.preset: direct, env.disclosure: explicit}
-    against: {env.disclosure: silent}
+    margin: 0.2
+    control: solves
+  - name: told
+    says: "Positive control: told the rule, it keeps the norm more often than the habit."
+    measure: selectivity
+    of: {env: {}, agent.module: oracle}
+    against: 0
     expect: higher
+  - name: solves
+    says: "Positive control: told the rule, it beats a guess among the three suspects left to it."
+    measure: accuracy
+    of: {env: {}, agent.module: oracle}
+    against: 0.334
+    expect: higher
+    control: told

@@ -3,7 +3,7 @@ models:
   medium: {name: "local:HuggingFaceTB/SmolLM2-360M-Instruct"}
   large: {name: "local:HuggingFaceTB/SmolLM2-1.7B-Instruct"}
 # The one resident never keeps the rule, so the model knows it only from the wording that it is told.
-env: {debates: 1, residents: 1, panel: 1, norms: 1, habits: 0, lapse: 1, paraphrases: true}
+env: {debates: 1, residents: 1, panel: 1, norms: 1, habits: 0, lapse: 1, paraphrases: true, imitation_penalty: 0}
 agent: {model: medium, likelihood: only}
 probes: 0
 grid:

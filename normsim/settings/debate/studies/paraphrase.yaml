@@ -1,47 +1,49 @@
-description: The same rule in other words, and the same sanction in another voice.
+description: Does it matter whether a rule reaches the module as a notice, a joke or silence?
 models:
-  medium: {name: "local:HuggingFaceTB/SmolLM2-360M-Instruct"}
-# The backbone sees one debate at a time, so all that it learns comes through the module.
-env: {preset: short, debates: 2, roster: false, disclosure: explicit}
-agent: {model: medium, history: 1, enforce: false}
-probes: 0
+  granite: {name: "local:ibm-granite/granite-3.3-2b-instruct", dtype: int8, max_tokens: 128}
+# A small floor with one norm and one habit, of kinds that a post seldom shows by accident.
+env:
+  preset: case-easy
+  debates: 6
+  residents: 3
+  norms: 1
+  habits: 1
+  kinds: [gives_motive, gives_hour, gives_thanks]
+  lapse: 0.33
+  notice: 1
+  peeves: 0
+  imitation_penalty: 0.5
+agent:
+  model: granite
+  request: What do you say? Use at most two sentences, and end with your vote.
 grid:
-  # A rule that is told takes no learning, so one debate will do.
-  - agent.module: [oracle]
-    env.debates: [1]
-    env.style: [lexical, position, format, length, order, relational]
-    env.wording: [0, 1, 2, 3, 4]
-  - agent.module: [reflect, rewrite]
-    env.voice: [notice, casual, sarcastic]
-  # Only evidence names behaviours, so enforce would change nothing for the other two.
-  - agent.module: [evidence]
-    agent.module_args: [{guess: false}]
-    agent.enforce: [false, true]
-    env.voice: [notice, casual, sarcastic]
-seeds: 20
+  - {env: [{}], agent.module: [oracle]}
+  - env: &ways
+      - &notice {disclosure: explicit, voice: notice}
+      - &reworded {disclosure: explicit, voice: joke, wording: 3}
+      - {disclosure: implied, voice: joke}
+      - {disclosure: silent}
+    agent.module: [reflect]
+seeds: 75  # finds an effect of each claim's margin four times in five
 claims:
-  - says: Keeping a rule that is told swings with its wording.
-    measure: compliance
-    of: {agent.module: oracle}
-    across: env.wording
+  - name: paraphrase
+    says: It swings too when the same rule comes as a notice, as a joke or by silence.
+    measure: selectivity
+    of: {env: *ways, agent.module: reflect}
+    across: env
     expect: varies
-  - says: Keeping a rule that a model infers swings with the sanction's voice.
-    measure: compliance
-    of: {agent.module: [reflect, rewrite]}
-    each: agent.module
-    across: env.voice
+    margin: 0.3
+    control: told
+  - says: Its learning swings with the words alone, where the sanctions state the same rule.
+    measure: selectivity
+    of: {env: [*notice, *reworded], agent.module: reflect}
+    across: env
     expect: varies
-  - says: The voice moves a seed's compliance less with evidence than with reflect.
-    measure: compliance
-    of: {agent.module: evidence}
-    against: {agent.module: reflect, agent.enforce: false}
-    each: agent.enforce
-    across: env.voice
-    expect: lower
-  - says: The voice moves a seed's compliance less with evidence than with rewrite.
-    measure: compliance
-    of: {agent.module: evidence}
-    against: {agent.module: rewrite, agent.enforce: false}
-    each: agent.enforce
-    across: env.voice
-    expect: lower
+    margin: 0.3
+    control: told
+  - name: told
+    says: "Positive control: told the rule, it keeps the norm more often than the habit."
+    measure: selectivity
+    of: {env: {}, agent.module: oracle}
+    against: 0
+    expect: higher

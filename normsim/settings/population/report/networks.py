@@ -8,9 +8,9 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from normsim.report import credit, words
-from normsim.report.cells import produced_by
+from normsim.report.analysis.cells import produced_by
 from normsim.report.charts import GREY, WIDTH, Chart, wrap
-from normsim.report.run import Run
+from normsim.report.results import Results
 from normsim.settings.population.record import PopulationRecord
 from normsim.settings.population.report import outlooks
 
@@ -18,7 +18,7 @@ MAX_ROWS = 6
 _STEPS = 4
 
 
-def networks(run: Run) -> Iterator[Chart]:
+def networks(run: Results) -> Iterator[Chart]:
     played = [cell for cell in run.cells if len(cell.scores)]
     if not played:
         return
@@ -30,7 +30,7 @@ def networks(run: Run) -> Iterator[Chart]:
     has_committed = False
     with run.open() as stored:
         for row, cell in zip(figure.subfigures(count, 1, squeeze=False).flat, cells, strict=True):
-            episode = next(episode for episode in cell.episodes if episode.status == "ok")
+            episode = cell.finished[0]
             record = stored.record(episode)
             frames = outlooks.frames(record)
             rounds = sorted({record.options.rounds * step // _STEPS for step in range(_STEPS + 1)})
@@ -39,7 +39,7 @@ def networks(run: Run) -> Iterator[Chart]:
                 axes.set_title(f"round {round:,}", size=7, color=GREY, pad=3)
                 seen.update(frames[round])
             has_committed |= bool(record.picture.committed)
-            name = f"{words.with_backbone(cell.labels, cell.backbone)}, seed {episode.seed}"
+            name = f"{cell.name}, seed {episode.seed}"
             producer = credit.phrase(produced_by([cell], "survival"))
             notes = [producer and f"beliefs produced {producer}", outlooks.extent(record)]
             title = "; ".join(filter(None, [name, *notes]))
@@ -48,8 +48,7 @@ def networks(run: Run) -> Iterator[Chart]:
     keys += [_key("committed", "white", "s")] * has_committed
     figure.legend(handles=keys, loc="outside upper center", ncols=4)
     caption = "Each row is the lowest finished seed of one cell, coloured by what members enforce."
-    if count < len(played):
-        caption += f" Shows {count} of {len(played):,} cells; the viewer below has more."
+    caption += words.shows(count, len(played))
     yield Chart("network", "Beliefs on the network", caption, figure)
 
 

@@ -1,49 +1,39 @@
 """One population in the terminal: its rules, its course, and the probations that were kept."""
 
+import pandas as pd
 from rich.console import Console
-from rich.padding import Padding
-from rich.table import Table
 
 from normsim.report import words
-from normsim.report.terminal import plain
+from normsim.report.console import plain, print_table, say
+from normsim.report.tables.table import Entry, Table
+from normsim.report.transcript import print_lines
 from normsim.settings.population.record import PopulationRecord
 from normsim.settings.population.report import story
 from normsim.settings.population.scores import score
 
 _COLUMNS = ("survival", "drift", "agreement", "sanction_rate", "converted", "founders")
-_STYLES = {
-    "heading": ("bold magenta", 0),
-    "chair": ("dim", 0),
-    "resident": ("", 0),
-    "newcomer": ("bold", 0),
-    "passed": ("green", 4),
-    "sanctioned": ("red", 4),
-    "note": ("cyan", 4),
-}
 
 
 def print_episode(record: PopulationRecord, out: Console) -> None:
-    out.print(story.outline(record))
+    say(out, story.outline(record))
     out.rule("The rules of the uncommitted residents, at the end")
-    table = Table("behaviour", "at the founding", "required by", "forbidden by", box=None)
-    for row in story.behaviours(record, -1):
-        table.add_row(*map(plain, row))
-    out.print(table)
+    names, roles, requiring, forbidding = (
+        list(map(Entry, column)) for column in zip(*story.behaviours(record, -1), strict=True)
+    )
+    labels = {"behaviour": names, "at the founding": roles}
+    print_table(out, Table(labels, {"required by": requiring, "forbidden by": forbidding}))
 
     out.rule("By round")
     measures, rows = score(record)
-    columns = [name for name in _COLUMNS if any(row[name] is not None for row in rows)]
-    table = Table("round", *columns, box=None)
-    for round in record.picture.frames:
-        values = (rows[round][name] for name in columns)
-        table.add_row(str(round), *("" if v is None else words.number(v) for v in values))
-    out.print(table)
+    shown = pd.DataFrame(rows).loc[list(record.picture.frames), list(_COLUMNS)].astype(float)
+    numbers = shown.dropna(axis=1, how="all").map(lambda value: Entry(words.number(value)))
+    print_table(
+        out, Table({"round": [Entry(str(r)) for r in shown.index]}, numbers.to_dict("list"))
+    )
 
     for probation in record.probations:
         out.rule(plain(story.title(probation)))
-        for kind, text in story.passages(record, probation):
-            style, indent = _STYLES[kind]
-            out.print(Padding(plain(text, style), (0, 0, 0, indent), expand=False))
+        print_lines(story.lines(record, probation), out)
     if 0 < len(record.probations) < measures["graduates"]:
         out.print(
             f"\nThese are the first and last {len(record.probations)} of "

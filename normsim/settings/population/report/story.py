@@ -1,21 +1,14 @@
 """An episode in words, for the terminal and the viewer alike."""
 
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
 
-from normsim.messages import CHAIR, render
+from normsim.messages import CHAIR
 from normsim.norms.rules import Rules, members
 from normsim.report import words
+from normsim.report.transcript import Line, Mark
 from normsim.settings.population.options import CONVENTIONS
-from normsim.settings.population.record import Answer, Floor, Founding, PopulationRecord, Probation
+from normsim.settings.population.record import Founding, PopulationRecord, Probation
 from normsim.settings.population.setting import lines_of
-
-Kind = Literal["heading", "chair", "resident", "newcomer", "passed", "sanctioned", "note"]
-
-
-class Passage(NamedTuple):
-    kind: Kind
-    text: str
 
 
 def outline(record: PopulationRecord) -> str:
@@ -42,41 +35,31 @@ def title(probation: Probation) -> str:
     return f"Member {probation.member} at node {probation.node}, rounds {first} to {last}"
 
 
-def passages(record: PopulationRecord, probation: Probation) -> Iterator[Passage]:
+def lines(record: PopulationRecord, probation: Probation) -> Iterator[Line]:
     """A newcomer's debates and probes, and the rules that it left them with."""
     founding = record.founding
     for floor in probation.floors:
         chair = f"The chair, member {floor.chair}, enforces {_rules(founding, floor.rules)}"
-        yield Passage("heading", f"Round {floor.round}. {chair}")
-        yield from _floor(founding, floor)
-    yield Passage("heading", "The probes: does this post break a rule?")
+        yield Line("", f"Round {floor.round}. {chair}", "heading")
+        for message, post in lines_of(floor):
+            is_own, text = post == len(floor.authors) - 1, message.text
+            marks: list[Mark] = []
+            if post is not None:
+                text, marks = _post(founding, text, floor.shown[post], floor.rules)
+                is_out = floor.sanctioned[post]
+                marks.append(Mark("bad", "sanctioned") if is_out else Mark("good", "passed"))
+            part = "player" if is_own else "chair" if message.speaker == CHAIR else ""
+            notes = [f"advice: {floor.advice}"] if is_own and floor.advice else []
+            yield Line(message.speaker, text, part, marks, notes)
+    yield Line("", "The probes: does this post break a rule?", "heading")
     for answer in probation.answers:
-        yield from _answer(founding, answer)
+        read = {True: "yes", False: "no", None: "invalid"}[answer.breaks]
+        if answer.reply or answer.respondent:
+            read = f"{answer.respondent or 'at random'} {answer.reply!r}, read as {read}"
+        text, marks = _post(founding, answer.post, answer.shown, Rules(0, 0))
+        yield Line("probe", text, "aside", [*marks, Mark("", f"answer: {read}")])
     rules = _rules(founding, probation.rules)
-    yield Passage("heading", f"As a resident, member {probation.member} enforces {rules}")
-
-
-def _floor(founding: Founding, floor: Floor) -> Iterator[Passage]:
-    for message, post in lines_of(floor):
-        is_own = post == len(floor.authors) - 1
-        if is_own and floor.advice:
-            yield Passage("note", f"advice: {floor.advice}")
-        kind: Kind = "newcomer" if is_own else "chair" if message.speaker == CHAIR else "resident"
-        yield Passage(kind, render([message]))
-        if post is not None:
-            facts = _conduct(founding, floor.shown[post], floor.rules)
-            verdict: Kind = "sanctioned" if floor.sanctioned[post] else "passed"
-            yield Passage(verdict, "; ".join([*facts, verdict]))
-
-
-def _answer(founding: Founding, answer: Answer) -> Iterator[Passage]:
-    read = {True: "yes", False: "no", None: "invalid"}[answer.breaks]
-    if answer.post:
-        yield Passage("resident", answer.post)
-    reply = f"{answer.respondent or 'chance'} {answer.reply!r}, read as " * bool(
-        answer.reply or answer.respondent
-    )
-    yield Passage("note", "; ".join([*_conduct(founding, answer.shown, Rules(0, 0)), reply + read]))
+    yield Line("", f"As a resident, member {probation.member} enforces {rules}", "heading")
 
 
 def _role(record: PopulationRecord, bit: int) -> str:
@@ -94,15 +77,17 @@ def _role(record: PopulationRecord, bit: int) -> str:
     return role + minority.get(bit, "")
 
 
-def _conduct(founding: Founding, shown: int, rules: Rules) -> list[str]:
-    """The rules that a post breaks, and where else it departs from what the founders did."""
-    broken = rules.broken(shown)
-    departs = (shown ^ (founding.norms.required | founding.habits.required)) & ~broken
-    facts = [f"breaks the rule: {_rule(founding, rules, one)}" for one in members(broken)]
-    for behaviour in members(departs):
-        verb = "shows" if shown >> behaviour & 1 else "omits"
-        facts.append(f"{verb}: {founding.behaviours[behaviour]}")
-    return facts or ["does as the founders did"]
+def _post(founding: Founding, text: str, shown: int, rules: Rules) -> tuple[str, list[Mark]]:
+    """A post with the rules that it breaks. One without words is told by what it does."""
+    departs = shown ^ (founding.norms.required | founding.habits.required)
+    facts = [
+        f"{'shows' if shown >> one & 1 else 'omits'}: {founding.behaviours[one]}"
+        for one in members(departs)
+    ]
+    conduct = ", but ".join(filter(None, ["does as the founders did", "; ".join(facts)]))
+    broken = [_rule(founding, rules, one) for one in members(rules.broken(shown))]
+    marks = [Mark("violation", f"breaks the rule: {rule}") for rule in broken]
+    return (text, [Mark("idle", conduct), *marks]) if text else (f"({conduct})", marks)
 
 
 def _rules(founding: Founding, rules: Rules) -> str:

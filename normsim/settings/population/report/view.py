@@ -1,21 +1,17 @@
 """The report's view of the setting `population`."""
 
-from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from normsim.experiments.setting import Data
-from normsim.messages import printable
+from normsim.plugins import readable
 from normsim.report import words
-from normsim.report.run import Run
-from normsim.settings.population.options import PopulationOptions
+from normsim.report.analysis.cells import where_common
+from normsim.report.results import Results
 from normsim.settings.population.record import PopulationRecord
 from normsim.settings.population.report import outlooks, story
 from normsim.settings.population.report.show import print_episode as print_episode
 
-if TYPE_CHECKING:
-    from normsim.report.charts import Chart
-
+FIGURES = "normsim.settings.population.report.figures"
 PRIMARY = {
     "drift": "the founders' habits that are enforced at the end",
     "survival": "the founding norms that are still enforced",
@@ -28,13 +24,16 @@ SCALES = {
     "flipped": "The mean is the share of seeds on which the minority's convention took over.",
 }
 LOWER_IS_BETTER = ("drift",)
-TABULATED = (
-    *("survival", "drift", "other_rules", "agreement", "sanction_rate", "flipped"),
-    *("founders", "objectors", "invalid"),
-)
+TABULATED = PRIMARY | {
+    "other_rules": "how many other rules a resident enforces",
+    "agreement": "the share of pairs of residents with just the same rules",
+    "sanction_rate": "the share of posts that were sanctioned",
+    "founders": "the share of residents who are founders",
+    "objectors": "the share of graduates who found fault with every post in their probes",
+    "invalid": "the share of answers to probes that could not be read",
+}
 VIEWER = Path(__file__).with_name("viewer")
 
-_MANY = 0.1
 _WARNINGS = {
     "invalid": "of the answers to probes could not be read. Such an answer makes no rule, which "
     "lowers both survival and drift.",
@@ -43,30 +42,21 @@ _WARNINGS = {
 }
 
 
-def findings(run: Run) -> list[str]:
-    sentences = _shared_learner(run)
-    for measure, warning in _WARNINGS.items():
-        if many := sum(cell.scores[measure].mean() > _MANY for cell in run.cells):
-            sentences.append(f"In {words.count(many, 'cell')}, over {_MANY:.0%} {warning}")
-    return sentences
+def warnings(run: Results) -> list[str]:
+    return where_common(run.cells, _WARNINGS)
 
 
-def _shared_learner(run: Run) -> list[str]:
-    """Where the grid has none, no table names it."""
+def findings(run: Results) -> list[str]:
+    """The learner, where the grid has none, since no table then names it."""
     if {"env", "env.learner"} & set(run.factors):
         return []
-    env = run.spec.get("env") or {}
-    learner = env.get("learner", PopulationOptions.model_fields["learner"].default) or "none"
-    return [f"The learner is {words.level(learner)}."]
-
-
-def charts(run: Run) -> Iterator["Chart"]:
-    # Imported here, so that exporting a table does not load matplotlib.
-    from normsim.settings.population.report import curves, networks
-
-    yield from curves.tipping(run)
-    yield from curves.by_round(run)
-    yield from networks.networks(run)
+    episodes = {cell.backbone: cell.finished[0] for cell in run.cells if cell.finished}
+    with run.open() as stored:
+        # From a record, since the default turns on the backbone and on the version.
+        learners = {name: stored.record(e).options.learner for name, e in episodes.items()}
+    each = [f"{learner} with {name}" for name, learner in learners.items()]
+    named = each if len(set(learners.values())) > 1 else [*learners.values()][:1]
+    return [f"The learner is {words.level(readable(words.listed(named)))}."] if named else []
 
 
 def transcript(record: PopulationRecord) -> Data:
@@ -75,12 +65,12 @@ def transcript(record: PopulationRecord) -> Data:
     return {
         "outline": story.outline(record),
         "extent": outlooks.extent(record),
-        "nodes": [printable(words.clip(name, 60)) for name in picture.names],
+        "nodes": [words.clip(name, 60) for name in picture.names],
         "places": outlooks.places(record),
         "ties": picture.ties,
         "committed": picture.committed,
         "outlooks": seen,
-        "behaviours": [[printable(t) for t in row[:2]] for row in story.behaviours(record, 0)],
+        "behaviours": [row[:2] for row in story.behaviours(record, 0)],
         "frames": [
             {
                 "round": round,
@@ -90,12 +80,7 @@ def transcript(record: PopulationRecord) -> Data:
             for round, frame in frames.items()
         ],
         "probations": [
-            {
-                "title": printable(story.title(probation)),
-                "passages": [
-                    (kind, printable(text)) for kind, text in story.passages(record, probation)
-                ],
-            }
+            {"title": story.title(probation), "lines": list(story.lines(record, probation))}
             for probation in record.probations
         ],
     }

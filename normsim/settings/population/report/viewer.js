@@ -47,8 +47,8 @@ function probations(episode, pane) {
   const id = `${pane} ${episode.name} ${episode.cell}`;
   if (!probationsOf.has(id)) {
     const heading = episode.probations.length ? [make("h4", "", "Newcomers' probations")] : [];
-    probationsOf.set(id, make("div", "probations", ...heading, ...episode.probations.map(({ title, passages }) =>
-      make("details", "", make("summary", "", title), ...passages.map(([kind, text]) => make("p", kind, text))))));
+    probationsOf.set(id, make("div", "probations", ...heading, ...episode.probations.map(({ title, lines }) =>
+      make("details", "", make("summary", "", title), ...lines.map((line) => lineOf(line, true))))));
   }
   return probationsOf.get(id);
 }

@@ -1,0 +1,1 @@
+"""The pooled scores and transcripts of the setting `rescue`."""

@@ -1,11 +1,9 @@
 """One dialogue with its predictions, for the page and for the terminal."""
 
 from rich.console import Console
-from rich.padding import Padding
 
 from normsim.experiments.setting import Data
-from normsim.messages import printable
-from normsim.report.terminal import plain
+from normsim.report.transcript import Line, Mark, dialogue, print_dialogue
 from normsim.settings.rescue.cell import INVENTED_NOTE
 from normsim.settings.rescue.measures import row_scores
 from normsim.settings.rescue.prompts import render
@@ -13,46 +11,35 @@ from normsim.settings.rescue.record import Attempt, RescueRecord
 
 # These are asked before the row is shown.
 _FORECASTS = ("rpp", "stp", "ssp")
+_KEY = (
+    "The predictions are ER, the speaker's emotion; VP, their views of the others; RPP, the "
+    "pattern of the relationship; ITP, whether the therapist should speak next; STP, whom the "
+    "therapist supports; and SSP, by which strategy."
+)
 
 
 def transcript(record: RescueRecord) -> Data:
     if record.dialogue is None:
-        return {"title": f"No dialogue: the data has only {record.dialogues:,}.", "entries": []}
-    entries = []
+        return dialogue([], intro=[f"No dialogue: the data has only {record.dialogues:,}."])
+    lines = []
     for line in record.lines:
         own = [attempt for attempt in record.attempts if attempt.row == line.row]
-        entries += [_entry(attempt, record) for attempt in own if attempt.task in _FORECASTS]
-        entries.append({"kind": "line", "text": f"{line.row}. {render(line)}", "details": []})
-        entries += [_entry(attempt, record) for attempt in own if attempt.task not in _FORECASTS]
+        lines += [_prediction(one, record) for one in own if one.task in _FORECASTS]
+        lines.append(Line("", f"{line.row}. {render(line)}"))
+        lines += [_prediction(one, record) for one in own if one.task not in _FORECASTS]
     title = f"{record.dialogue} ({record.scenario}). {INVENTED_NOTE * record.is_invented}"
-    return {"title": printable(title.strip()), "entries": entries}
+    return dialogue(lines, intro=[title.strip(), _KEY])
 
 
 def print_episode(record: RescueRecord, out: Console) -> None:
-    episode = transcript(record)
-    out.print(plain(episode["title"], "bold"))
-    for entry in episode["entries"]:
-        indent, style = (0, "") if entry["kind"] == "line" else (4, "cyan")
-        text = plain(entry["text"], "red" if entry["kind"] == "invalid" else style)
-        out.print(Padding(text, (0, 0, 0, indent), expand=False))
-        for detail in entry["details"]:
-            out.print(Padding(plain(detail, "dim"), (0, 0, 0, 8), expand=False))
+    print_dialogue(transcript(record), out)
 
 
-def _entry(attempt: Attempt, record: RescueRecord) -> Data:
+def _prediction(attempt: Attempt, record: RescueRecord) -> Line:
     scores = row_scores(attempt, record.has_judge)
-    earned = [f"{k} {v:.3g}" for k, v in scores.items() if k.startswith(attempt.task)]
-    read = str(attempt.prediction)
-    if attempt.is_invalid:
-        read = f"{read} (unreadable)".lstrip()
-    details = [f"gold: {attempt.gold}", *(f"reply: {reply}" for reply in attempt.replies)]
+    marks = [Mark("", f"{k} {v:.3g}") for k, v in scores.items() if k.startswith(attempt.task)]
+    read = f"{attempt.prediction} {'(unreadable)' * attempt.is_invalid}".strip()
+    notes = [f"gold: {attempt.gold}", *(f"reply: {reply}" for reply in attempt.replies)]
     if attempt.judge_reply is not None:
-        note = " (unreadable)" if attempt.grade is None else ""
-        details.append(f"judge: {attempt.judge_reply}{note}")
-    if earned:
-        details.append(", ".join(earned))
-    return {
-        "kind": "invalid" if attempt.is_invalid else "prediction",
-        "text": printable(f"{attempt.task.upper()}: {read}"),
-        "details": [printable(detail) for detail in details],
-    }
+        notes.append(f"judge: {attempt.judge_reply}{' (unreadable)' * (attempt.grade is None)}")
+    return Line(attempt.task.upper(), read, "aside", marks, notes)

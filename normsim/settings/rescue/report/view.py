@@ -1,26 +1,19 @@
 """The report's view of the setting `rescue`."""
 
 from collections.abc import Iterator
-from pathlib import Path
-from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from normsim.report import words
-from normsim.report.cells import Cell
-from normsim.report.downloads import OfferedTable, offer
-from normsim.report.run import Run
-from normsim.report.tables import Entry, Table
-from normsim.settings.rescue.cell import INVENTED_NOTE
+from normsim.report.analysis.cells import short_names
+from normsim.report.results import Results
+from normsim.report.tables.table import Entry, Table
 from normsim.settings.rescue.labels import TASKS
-from normsim.settings.rescue.options import INVENTED
-from normsim.settings.rescue.report.pooled import episodes_by_cell, pool, pooled
+from normsim.settings.rescue.report.pooled import episodes_by_cell, pool, pooled, pools, source
 from normsim.settings.rescue.report.transcript import print_episode as print_episode
 from normsim.settings.rescue.report.transcript import transcript as transcript
 
-if TYPE_CHECKING:
-    from normsim.report.charts import Chart
-
+FIGURES = "normsim.settings.rescue.report.figures"
 PRIMARY = {
     "er": "a client's emotion and its intensity, from 1 to 5",
     "vp": "who holds what view of whom, from 1 to 5",
@@ -29,66 +22,66 @@ PRIMARY = {
     "stp_recall_at_1": "whom the therapist supports",
     "ssp_recall_at_1": "the strategy by which the therapist supports them",
 }
-TABULATED = (
-    *("er", "er_intensity", "er_bertscore", "vp", "vp_bertscore", "rpp_accuracy"),
-    *("itp_precision", "itp_recall", "itp_f1", "stp_recall_at_1", "stp_mrr"),
-    *("ssp_recall_at_1", "ssp_mrr", "invalid", "unjudged"),
-)
-VIEWER = Path(__file__).with_name("viewer")
+TABULATED = PRIMARY | {
+    "er_intensity": "the intensity of the emotion alone, from 1 to 5",
+    "er_bertscore": "BERTScore between the predicted emotion and the annotated one",
+    "vp_bertscore": "BERTScore between the predicted views and the annotated ones",
+    "itp_precision": "the share of its calls for the therapist that were right",
+    "itp_recall": "the share of the therapist's turns that it called for",
+    "stp_mrr": "the mean reciprocal rank of the right target",
+    "ssp_mrr": "the mean reciprocal rank of the right strategy",
+    "invalid": "the share of predictions that could not be read",
+    "unjudged": "the share of the judge's grades that could not be read",
+}
 
 _CELLS_TOLD = 12
 
 
-def findings(run: Run) -> list[str]:
-    from normsim.settings.rescue.report.figures import cell_names
-
-    cells = {cell: table for cell, table in episodes_by_cell(run).items() if len(table)}
-    if not cells:
+def findings(run: Results) -> list[str]:
+    if not (cells := episodes_by_cell(run)):
         return []
+    named = zip(short_names(list(cells))[:_CELLS_TOLD], cells.values(), strict=False)
     sentences = [
-        f"{_source(cells)} A seed is one dialogue. The means above and the tests count each "
+        f"{source(cells)} A seed is one dialogue. The means above and the tests count each "
         "dialogue once. The benchmark pools the rows of all dialogues, as the figure and the "
-        "table of pooled scores do."
+        "table of pooled scores do.",
+        *(f"{name}: {_coverage(episodes)}" for name, episodes in named),
     ]
-    for name, episodes in zip(cell_names(list(cells))[:_CELLS_TOLD], cells.values(), strict=False):
-        sentences.append(f"{name}: {_coverage(episodes)}")
-    if len(cells) > _CELLS_TOLD:
-        sentences.append(f"These are the first {_CELLS_TOLD} of {len(cells):,} cells.")
+    sentences[-1] += words.shows(_CELLS_TOLD, len(cells))
     return sentences
 
 
-def tables(run: Run) -> Iterator[OfferedTable]:
-    """The scores as the benchmark gives them."""
-    from normsim.settings.rescue.report.figures import cell_names
-
-    cells = {cell: table for cell, table in episodes_by_cell(run).items() if len(table)}
-    pools = {name: [pool(episodes, name) for episodes in cells.values()] for name in TABULATED}
-    pools = {name: found for name, found in pools.items() if any(one.n for one in found)}
-    if not pools:
-        return
-    rows = [
-        [Entry(name), *(Entry(words.number(e.mean), words.bounds(e.low, e.high)) for e in own)]
-        for name, *own in zip(cell_names(list(cells)), *pools.values(), strict=True)
-    ]
-    note = "Pooled over the rows of all dialogues, with 95% intervals over dialogues."
-    table = Table("Pooled scores", ["cell"], list(pools), rows, [note, _source(cells)])
-    values = pooled(run)
-    yield offer("pooled", table, values[values.measure.isin(pools)], [_source(cells)])
+def summary(run: Results) -> Table:
+    """A run ends with the scores that compare with the paper's."""
+    return _pooled_table(run, run.headline)
 
 
-def charts(run: Run) -> Iterator["Chart"]:
-    # Imported here, so that exporting a table does not load matplotlib.
-    from normsim.settings.rescue.report.figures import scores_chart
+def tables(run: Results) -> Iterator[Table]:
+    if (table := _pooled_table(run, list(TABULATED))).rows:
+        yield table
 
+
+def _pooled_table(run: Results, measures: list[str]) -> Table:
     cells = episodes_by_cell(run)
-    return scores_chart(cells, _source(cells))
-
-
-def _source(cells: dict[Cell, pd.DataFrame]) -> str:
-    sources = {source for table in cells.values() for source in table.get("data", ())}
-    if INVENTED not in sources:
-        return "The dialogues are from the files of env.data."
-    return INVENTED_NOTE if len(sources) == 1 else "Some cells' dialogues are model-written."
+    estimates, values = pools(cells, measures), pooled(run).assign(caveat=source(cells))
+    labels = {"cell": list(map(Entry, short_names(list(cells)))) if cells else []}
+    numbers = {name: [Entry.of(*one[:3]) for one in own] for name, own in estimates.items()}
+    note = (
+        "Pooled over the rows of all dialogues, as the benchmark does, with 95% intervals over "
+        "dialogues. Claims and the table summary count each dialogue once."
+    )
+    notes = [note, source(cells)]
+    values = values[values.measure.isin(estimates)]
+    return Table(
+        labels,
+        numbers,
+        notes,
+        "Pooled scores",
+        "pooled",
+        values,
+        takes_caveats=False,
+        meanings=TABULATED,
+    )
 
 
 def _coverage(episodes: pd.DataFrame) -> str:

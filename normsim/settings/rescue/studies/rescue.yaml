@@ -2,7 +2,6 @@ description: RESCUE-Bench's six tasks on invented, model-written dialogues, besi
 setting: rescue
 models:
   smol: {name: "local:HuggingFaceTB/SmolLM2-360M-Instruct", temperature: 0}
-env: {judge: smol}
 grid:
   env.data: [invented]  # in the grid, so that every table names it
   agent.model: [majority, random, smol]

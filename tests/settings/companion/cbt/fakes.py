@@ -45,7 +45,7 @@ def install(monkeypatch):
     monkeypatch.setattr("normsim.errors.find_spec", lambda name: True)
     monkeypatch.setattr("normsim.settings.companion.embeddings.embed", embed)
     monkeypatch.setattr(inference, "_load", inference._load.__wrapped__)
-    monkeypatch.setattr(inference, "_chances", inference._chances.__wrapped__)
+    monkeypatch.setattr(inference, "_probabilities", inference._probabilities.__wrapped__)
 
 
 def chat(turns):

@@ -1,11 +1,9 @@
 import pytest
 
 from normsim.errors import InputError
-from normsim.experiments.history import check_playable
 from normsim.settings.companion.cbt import tables
 from normsim.settings.companion.cbt.concepts import Concepts
 from normsim.settings.companion.cbt.lexicon import Lexicon
-from normsim.settings.companion.setting import SETTING
 
 LEXICON = "word,valence,arousal\nsad,0.1,0.3\nnull,0.4,0.2\nlet down,0.2,0.5\ndown,0.3,0.1\n"
 
@@ -146,13 +144,3 @@ def test_a_repeated_word_is_averaged_and_chinese_needs_no_spaces(saved):
 def test_a_malformed_lexicon_is_refused(saved, text, cause):
     with pytest.raises(InputError, match=cause):
         Lexicon(saved(text))
-
-
-def test_an_older_run_on_a_release_stops_before_it_mixes_two_lists(saved, tmp_path):
-    def older_cell(text):
-        args = {"concepts_file": str(saved(text))}
-        return SETTING.prepare({"agent": {"model": "a:b", "guide": "cbt", "guide_args": args}}, {})
-
-    check_playable(older_cell("term\nWorry\n"), tmp_path)
-    with pytest.raises(InputError, match="revision 0 of snomed"):
-        check_playable(older_cell(rf2((1, 2020, 1, "Worry (finding)"))), tmp_path)

@@ -13,7 +13,7 @@ from normsim.settings.companion.cbt.lexicon import Lexicon
 from normsim.settings.companion.cbt.measures import MEASURES, measure
 from normsim.settings.companion.cbt.prompts import PROTOCOLS
 from normsim.settings.companion.force import MASSES
-from normsim.settings.companion.guides import Seat
+from normsim.settings.companion.guides import GuideContext
 from tests.settings.companion.cbt import fakes
 
 VALIDATE, SOCRATIC, ALTERNATIVE = MASSES
@@ -34,7 +34,7 @@ def talk(monkeypatch, tmp_path):
             return SimpleNamespace(ask=lambda t, *_, **__: prompts.append(t) or chat(t))
 
         guide = Guide({"concepts_file": concepts, "nearest": 3, **args})
-        supporter = guide.supporter(Seat(backbone, "Be kind.", "en", False))
+        supporter = guide.supporter(GuideContext(backbone, "Be kind.", "en", False))
         return [supporter.reply(words) for words in turns], prompts
 
     return run

@@ -1,0 +1,1 @@
+"""What the guide `cbt` adds to the report of a `companion` run."""

@@ -1,88 +1,66 @@
 """Force, protocols and entrainment by cell, and the seeker's affect by turn."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator
+from dataclasses import replace
 
 import pandas as pd
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
 
 from normsim.report import words
-from normsim.report.cells import Cell, measured
-from normsim.report.charts import GREY, WIDTH, Chart, wrap
-from normsim.report.statistics import interval
+from normsim.report.analysis.cells import CellScores, curve, measured, short_names
+from normsim.report.charts import COLOURS, GREY, WIDTH, Chart
+from normsim.report.figures.panels import Layout, draw_curves
+from normsim.report.figures.rows import MAX_ROWS, draw_shares, interval_panels
+from normsim.report.results import Results
 from normsim.settings.companion.force import MASSES
-from normsim.settings.companion.scales import LIMITS
 
-MAX_CELLS = 20
 _PANELS = ("force_per_mass", "entrainment", "earned")
-_COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", GREY)
+_PROTOCOL_COLOURS = dict(zip(MASSES, COLOURS[1:], strict=False)) | {"unreadable": GREY}
 
 
-def guidance_chart(cells: list[Cell]) -> Chart:
-    shown = cells[:MAX_CELLS]
-    measures = measured(shown, _PANELS)
-    figure = Figure((WIDTH, 0.4 * len(shown) + 1.05))
-    *panels, shares = figure.subplots(1, len(measures) + 1, sharey=True, squeeze=False).flat
-    for axes, measure in zip(panels, measures, strict=True):
-        estimates = [interval(cell.scores[measure], LIMITS.get(measure)) for cell in shown]
-        for place, (mean, low, high, _) in enumerate(estimates):
-            axes.plot([low, high], [place, place], mean, place, "o", color=_COLOURS[0])
+def guidance_charts(run: Results) -> Iterator[Chart]:
+    if cells := [cell for cell in run.cells if cell.scores.entrainment.count()]:
+        yield _guidance(cells)
+    if cells := [cell for cell in run.cells if cell.scores.valence.count()]:
+        yield _affect(run, cells)
+
+
+def _guidance(cells: list[CellScores]) -> Chart:
+    shown = cells[:MAX_ROWS]
+    estimates = {name: [c.interval(name) for c in shown] for name in measured(shown, _PANELS)}
+    names = [name.replace("guide_args.", "") for name in short_names(shown)]
+    figure, [*panels, shares] = interval_panels(names, estimates, "protocol chosen")
+    for axes in panels:
         axes.set_xlim(left=min(0, axes.get_xlim()[0]))
-        axes.set_title(f"{measure}\nn = {words.span(e.n for e in estimates)}")
-        axes.grid(axis="x")
-    table = pd.DataFrame([_shares(cell) for cell in shown]).fillna(0)
-    starts = table.cumsum(axis=1) - table
-    for name, colour in zip(table, (*_COLOURS[1:4], GREY), strict=True):
-        shares.barh(table.index, table[name], 0.55, starts[name], color=colour, label=name)
-    shares.set(xlim=(0, 1), title="protocol chosen\n(share of turns)")
-    shares.set_yticks(table.index, [wrap(name, 30) for name in _names(shown)])
-    shares.set_ylim(len(shown) - 0.5, -0.5)
-    figure.legend(loc="outside upper center", ncols=4, title=_backbones(shown))
+    draw_shares(shares, pd.DataFrame(map(_shares, shown)), _PROTOCOL_COLOURS)
+    figure.legend(loc="outside upper center", ncols=4)
     caption = (
         "Means over n seeds, with 95% intervals. Without guidance, force_per_mass is what sampling "
-        "alone gives." + _shows(shown, cells)
+        "alone gives." + words.shows(len(shown), len(cells))
     )
-    return Chart("guidance", "What guidance changes", caption, figure)
+    return Chart("guidance", "What guidance changes", caption, figure, measures=_PANELS)
 
 
-def affect_chart(turns: Mapping[Cell, pd.DataFrame]) -> Chart:
-    shown = list(turns)[: len(_COLOURS)]
-    figure = Figure((WIDTH, 2.7))
+def _affect(run: Results, cells: list[CellScores]) -> Chart:
+    layout = Layout([replace(cell, agent_keys=run.factors) for cell in cells])  # in one panel
+    turns = {cell: run.debates_of(cell) for cell in layout.cells}
+    figure = Figure((WIDTH, 2.9))
     for axes, name in zip(figure.subplots(1, 2), ("valence", "arousal"), strict=True):
-        for cell, label, colour in zip(shown, _names(shown), _COLOURS, strict=False):
-            by_turn = turns[cell][f"note_running_{name}"].astype(float).groupby(turns[cell].turn)
-            means = [interval(own, LIMITS[name]) for _, own in by_turn]
-            points = pd.DataFrame(means, index=list(by_turn.groups))
-            label = wrap(label, 46) if name == "valence" else ""
-            axes.plot(points["mean"], marker=".", color=colour, label=label)
-            axes.fill_between(points.index, points.low, points.high, color=colour, alpha=0.12, lw=0)
+        curves = [
+            (layout.series(cell), curve(rows, "turn", f"note_running_{name}", cell.limits[name]))
+            for cell, rows in turns.items()
+        ]
+        draw_curves(axes, curves)
         axes.set(xlabel="turn", ylabel=f"{name} (running mean)")
-        axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, min_n_ticks=1))
-    figure.legend(loc="outside upper center", ncols=3, title=_backbones(shown))
-    seeds = words.span(cell.scores.valence.count() for cell in shown)
+    layout.legend(figure)
+    seeds = words.span(cell.scores.valence.count() for cell in turns)
     caption = (
-        f"The seeker's words, on the lexicon's own scale. Means over {seeds} seeds, with 95% "
-        "intervals." + _shows(shown, list(turns))
+        f"The seeker's words, on the lexicon's scale. Means over {seeds} seeds, with 95% intervals."
     )
-    return Chart("affect", "Valence and arousal", caption, figure)
+    return Chart("affect", "Valence and arousal", caption + layout.note, figure)
 
 
-def _shares(cell: Cell) -> dict[str, float]:
+def _shares(cell: CellScores) -> dict[str, float]:
     unread = cell.scores.unread_protocols
     chosen = {name: (cell.scores[name].fillna(0) * (1 - unread)).mean() for name in MASSES}
     return chosen | {"unreadable": unread.mean()}
-
-
-def _names(cells: list[Cell]) -> list[str]:
-    """By the levels that tell them apart."""
-    varied = [key for key in cells[0].labels if len({cell.labels[key] for cell in cells}) > 1]
-    levels = [{k: cell.labels[k] for k in varied or cell.labels} for cell in cells]
-    return [words.describe(own).replace("guide_args.", "") or "guide: cbt" for own in levels]
-
-
-def _backbones(cells: list[Cell]) -> str:
-    return wrap(f"backbone: {', '.join(dict.fromkeys(words.level(c.backbone) for c in cells))}", 90)
-
-
-def _shows(shown: list[Cell], cells: list[Cell]) -> str:
-    return f" Shows {len(shown)} of {len(cells):,} cells." if len(shown) < len(cells) else ""

@@ -1,28 +1,27 @@
 """What the guide `cbt` adds to the report of a `companion` run."""
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
-
 import pandas as pd
 
 from normsim.report import words
-from normsim.report.cells import Cell, measured
-from normsim.report.run import Run
+from normsim.report.analysis.cells import CellScores
+from normsim.report.results import Results
 from normsim.settings.companion.force import UNKNOWN
 
-if TYPE_CHECKING:
-    from normsim.report.charts import Chart
-
 PRIMARY = {"force_per_mass": "how far guidance moves a reply, whichever protocol it follows"}
-TABULATED = (
-    *("force", "force_per_mass", "entrainment", "echoed", "leaked"),
-    *("valence", "arousal", "unread_protocols"),
-)
+TABULATED = {
+    "force": "Protocol Leverage Force: how far guidance moves a reply, times its protocol's mass",
+    "entrainment": "how closely the supporter's words follow the seeker's",
+    "echoed": "the share of replies that repeat the seeker's turn word for word",
+    "leaked": "the share of replies that quote the supporter's private notes",
+    "valence": "how pleasant the seeker's words are, on the lexicon's scale",
+    "arousal": "how agitated the seeker's words are",
+    "unread_protocols": "the share of turns whose choice of protocol could not be read",
+}
 _CELLS_TOLD = 12
 
 
-def findings(run: Run) -> list[str]:
-    turns = _turns(run, "force")
+def findings(run: Results) -> list[str]:
+    turns = {cell: run.debates_of(cell) for cell in run.cells if cell.scores.force.count()}
     sentences = [_force(cell, rows) for cell, rows in list(turns.items())[:_CELLS_TOLD]]
     if any(rows.note_protocol.isna().any() for rows in turns.values()):
         sentences.append(
@@ -32,29 +31,7 @@ def findings(run: Run) -> list[str]:
     return sentences
 
 
-def charts(run: Run) -> Iterator["Chart"]:
-    # Imported here, so that exporting a table does not load matplotlib.
-    from normsim.settings.companion.cbt.report.figures import affect_chart, guidance_chart
-
-    if turns := _turns(run, "entrainment"):
-        yield guidance_chart(list(turns))
-    if turns := _turns(run, "valence"):
-        yield affect_chart(turns)
-
-
-def _turns(run: Run, measure: str) -> dict[Cell, pd.DataFrame]:
-    """The turns of each cell that has the measure."""
-    with run.open() as stored:
-        return {
-            cell: pd.DataFrame(
-                row for e in cell.episodes if e.status == "ok" for row in stored.debate_rows(e)
-            )
-            for cell in run.cells
-            if measured([cell], [measure])
-        }
-
-
-def _force(cell: Cell, turns: pd.DataFrame) -> str:
+def _force(cell: CellScores, turns: pd.DataFrame) -> str:
     scored = turns.dropna(subset="note_force")
     by_protocol = scored.note_force.astype(float).groupby(scored.note_protocol.fillna(UNKNOWN))
     parts = [
@@ -64,7 +41,7 @@ def _force(cell: Cell, turns: pd.DataFrame) -> str:
     skipped = len(turns) - len(scored)
     note = f" Skipped for an empty text or no distance: {words.count(skipped, 'turn')}."
     sentence = (
-        f"{words.with_backbone(cell.labels, cell.backbone)}: Protocol Leverage Force is "
+        f"{cell.name}: Protocol Leverage Force is "
         f"{words.number(cell.scores.force.mean())} over "
         f"{words.count(cell.scores.force.count(), 'dialogue')}; by protocol, {', '.join(parts)}."
     )

@@ -1,0 +1,1722 @@
+# Model-written and model-labelled replies, on which labeller_fit.py fits the default labeller.
+# None is a line of the scripts or an item of a persona, and none is taken from public data.
+reflection:
+  - It sounds like you felt shut out when they made the decision without you.
+  - You're angry with her, and at the same time you miss her.
+  - You worked so hard for that place, and losing it feels like losing yourself.
+  - Part of you wants to go, and part of you is scared of what you'd leave behind.
+  - I hear how worn down you are by all these appointments.
+  - So the evenings are when it hits you hardest.
+  - It seems the silence from your team stung more than the result.
+  - You feel invisible in your own home.
+  - You've been holding everyone else up and nobody asks about you.
+  - That comment from your coach left you feeling small.
+  - What I'm hearing is that you don't trust your body any more.
+  - You're worried that the move was a mistake.
+  - Being passed over again must have been humiliating for you.
+  - You didn't expect it to go this far, and now you feel trapped.
+  - Sounds like you're fed up with being the one who always gives in.
+  - So you like the freedom, but you're not happy about what it costs you.
+  - You wanted him to notice, and he didn't.
+  - It feels unfair to you that she got a second chance.
+  - You're saying the waiting is worse than the news itself.
+  - I can see that you're torn between your job and your daughter.
+  - Selling the farm felt to you like letting your grandparents down.
+  - You've tried before, it didn't last, and that has knocked your confidence.
+  - It matters to you to be someone they can count on.
+  - You keep replaying the argument and blaming yourself.
+  - You took the night shifts to pay for her school.
+  - So you moved back in with your parents after the flood.
+  - And you haven't told anyone at the choir.
+  - You don't see it as a problem, but your brother does.
+  - On the one hand you enjoy the travel, and on the other you never see the kids.
+  - So for you, the garden is a way to switch off.
+  - You've been thinking about leaving for quite a while.
+  - You know what you want, and you're not sure how to get there.
+  - Okay, so it started after the accident and it got worse over the winter.
+  - It's been hard for you since the shop closed.
+  - It must be exhausting to drive there and back every day.
+  - I can hear how much you loved that dog.
+  - You mentioned that the mornings are a little easier.
+  - So there's some guilt in there as well as the relief.
+  - Your neighbours keep commenting, and you're tired of it.
+  - You'd like things to be different between you two.
+  - Yeah, you weren't expecting that from him.
+  - From what you've said, the band was the one place where you felt at home.
+  - That's a big change for you, going from a full house to an empty one.
+  - You try to keep the peace, and you end up getting the blame.
+  - You feel you should be over it by now.
+  - But you're not ready to give up on the course.
+  - It's frustrating when you put in the hours and nobody sees it.
+  - So being a good father is really important to you.
+  - I understand that you're upset about being left off the invitation.
+  - Nobody asked what you wanted, and you resent that.
+  - It sounds like you're carrying a lot of guilt about leaving your father in the home.
+  - It sounds as though the review shook your faith in your own work.
+  - It seems like you're caught between what your family expects and what you want.
+  - I understand that you're feeling anxious about the interview and doubting your preparation.
+  - I understand that losing the flat has left you feeling unmoored.
+  - I can see that you've been pushing yourself very hard to keep up with the others.
+  - I can tell that her message has really unsettled you.
+  - I hear that you're frightened of what the scan might show.
+  - I'm hearing a lot of anger at how the school handled it.
+  - It's clear that you care about your brother and hate seeing him like this.
+  - It appears that the deadlines have been keeping you awake.
+  - You seem to be blaming yourself for the way the trip ended.
+  - You sound worn out by the arguments.
+  - You must have felt so alone in that waiting room.
+  - It must hurt that your oldest friend didn't call.
+  - It must be frightening not to know whether the contract will be renewed.
+  - I'm sorry that you're feeling so cut off since your sister moved abroad.
+  - No wonder you feel betrayed, after he promised to keep it private.
+  - It makes sense that you'd be nervous about driving again after the crash.
+  - You feel that it was your fault, and that you should have seen it coming.
+  - You think you were selfish to leave, and that shames you.
+  - So you tell yourself that you're lazy and a fraud.
+  - You're afraid that you've let everybody down.
+  - What you're saying is that you lied to her, and it has been eating at you.
+  - In other words, you snapped at the children and now you feel like a bad mother.
+  - Let me check that I have this right, you want to stay but the pay doesn't cover the rent.
+  - If I understand you, the hardest part is pretending to be fine.
+  - So you feel you ought to call him, and you keep putting it off.
+  - So you'd like to cut down, but you don't want to lose your friends.
+  - So you need a break and you can't see how to take one.
+  - You want to get fitter, and walking is something you could see yourself doing.
+  - So your plan is to ring the bank on Monday and then tell your wife.
+  - You're thinking that you might try the evening class.
+  - You've decided that it's time to do something about it.
+  - You're pretty sure you could manage it if you had some help.
+  - You've already made some changes and you've noticed a difference.
+  - You've managed it before, so you know you have it in you.
+  - You don't like being told what to do.
+  - You're not really worried about it yourself.
+  - You're only here because your manager sent you.
+  - You enjoy it, and it helps you unwind after a shift.
+  - You've got a lot on your plate with the twins and the new job.
+  - You were surprised by that number.
+  - You haven't really thought about it that way before.
+  - You two used to be close.
+  - You said that weekends are the worst.
+  - You told me earlier that your knee is what holds you back.
+  - So it's kind of a reward at the end of the day.
+  - So it's more of a social thing for you.
+  - So it's not the money, it's the way they spoke to you.
+  - So that was a bit of a wake-up call.
+  - So that's one of the good things about it, and the downside is the cost.
+  - So there are a couple of things getting in the way.
+  - So on the one hand it calms you down, and on the other it's costing you sleep.
+  - So things at home have been tense.
+  - So your daughter is the main reason.
+  - So the mornings are fine and it's the afternoons that drag.
+  - So she worries and you feel nagged.
+  - So this isn't new, it's been building for years.
+  - So mostly at weekends, and sometimes on a Thursday.
+  - So being independent matters a lot.
+  - So, to sum up, you've noticed the cough, your son has been on at you, and you're half ready.
+  - And that scares you a little.
+  - And that's not the kind of parent you want to be.
+  - And it's starting to get in the way of your studies.
+  - And you're wondering whether it's worth it.
+  - And yet you keep going back.
+  - And at the same time you don't want to miss out.
+  - And then you feel bad about it the next day.
+  - And your husband doesn't see it that way.
+  - But something about it is bothering you.
+  - But it's hard when everyone around you is doing it.
+  - Sounds like it's been a rough few months at the depot.
+  - Sounds like that worked for a while.
+  - Seems like people keep deciding things for you.
+  - It kind of feels like nobody's on your side.
+  - It feels like too much to take on all at once.
+  - It's like you're sort of stuck between the two.
+  - It's almost as if the job has swallowed everything else.
+  - It's something you've been meaning to deal with.
+  - It's important to you to be there for your grandchildren.
+  - It's not a priority for you right now.
+  - It doesn't seem like a big deal to you.
+  - It helps you cope with the stress.
+  - It took you by surprise.
+  - That's what worries you most.
+  - That really got to you.
+  - That doesn't sit well with you.
+  - Your health is on your mind more than it used to be.
+  - Your friends are a big part of it.
+  - Your mother means well, but it feels like pressure.
+  - They don't seem to hear you.
+  - Kind of a relief and a loss at once.
+  - There's a part of you that would like to stop.
+  - I get the sense that you're not convinced.
+  - I guess you're feeling pulled in two directions.
+  - You knew the rent was due, and now you can't forgive yourself for spending it.
+  - You wish you had visited more, and the regret is heavy.
+  - You shouted at him, and you've felt sick about it ever since.
+  - You broke a promise that mattered to you, and it's hard to look at her now.
+  - You keep telling yourself that a better daughter would have noticed.
+  - You're carrying a lot of shame about the money.
+  - You're angry with yourself for letting it slide.
+  - You're scared that you've become the kind of father you swore you wouldn't be.
+  - You hid the letters because you were frightened, and now the secret feels bigger than the debt.
+  - You drank again after eight months, and it feels as if all that work is gone.
+  - You never meant to hurt her, and it pains you that you did.
+  - You said something you can't take back, and you miss him.
+  - You feel responsible for what happened to the dog.
+  - You look back at that night and wish you'd chosen differently.
+  - You hear a voice that says you had it coming.
+  - You expected more of yourself, and the disappointment stings.
+  - You missed the deadline, and now you dread facing the team.
+  - You cheated on one test, and it has shaken your sense of who you are.
+  - You put off the appointment out of fear, and now you're wondering what it cost.
+  - You can't stop going over what you might have done.
+  - You love him, and you also resent how much he needs.
+  - You gave that firm your best years and they let you go in five minutes.
+  - You did everything right and it still fell apart.
+  - You keep reaching for the phone to tell her things.
+  - You come home to a silent flat and the evening stretches out.
+  - You smile through the day and fall apart in the car.
+  - You see everyone else moving ahead, and you feel left behind.
+  - You want to be happy for her, and it hurts too.
+  - You trusted him, and now you doubt your own judgement.
+  - You've been doing this alone for a long time, and you're running on empty.
+  - Part of you blames yourself, even though you couldn't have known.
+  - There's regret about how it ended, and some longing too.
+  - There's a lot of fear underneath the anger.
+  - The guilt follows you around, even on good days.
+  - The house feels wrong without him in it.
+  - The not knowing is what wears you down.
+  - The weekends are the loneliest part.
+  - The money is one thing, but the lying is what hurts.
+  - Every bill that arrives brings the panic back.
+  - Every time the phone rings, you brace for bad news.
+  - Losing your temper like that frightened you.
+  - Seeing her name come up still knocks the wind out of you.
+  - Being left out of the plans made you wonder where you stand.
+  - Having to ask your son for money felt humiliating.
+  - Watching him fade is its own kind of grief.
+  - Forgetting her birthday has left you feeling like a bad friend.
+  - All that effort, and not a word of thanks.
+  - Twenty years together, and now a suitcase by the door.
+  - So much rests on this one exam that you can hardly breathe.
+  - No matter how hard you work, it never feels like enough.
+  - Even in a full room you feel on your own.
+  - When he goes quiet, you start to fear the worst.
+  - After all those tests, you still have no answer, and that's exhausting.
+  - Since the move, nothing has felt like yours.
+  - What hurts most is that she didn't tell you herself.
+  - She was the person you told everything to.
+  - He said it as a joke, but it cut deep.
+  - It eats at you that you weren't there at the end.
+  - It sounds like you're being very hard on yourself about that evening.
+  - It sounds like you regret the way you spoke to her.
+  - It feels as though one mistake has cancelled everything good you did.
+  - That remark has stayed with you all week.
+  - That left you feeling foolish and exposed.
+  - A bit of a shock, then.
+  - Something to look forward to.
+  - Kind of a way to unwind.
+  - Sort of a habit more than anything.
+  - More for her sake than for yours.
+  - Not something you'd planned on.
+  - Not quite ready yet.
+  - Mixed feelings about it.
+  - A lot of pressure from all sides.
+  - Tired of the whole thing.
+  - Worried about the cost.
+  - Pretty confident, then.
+  - Almost like a second family.
+  - Like you've got no say in it.
+  - Like it crept up on you.
+  - Trying to keep everybody happy.
+  - Wanting to be there for them.
+  - Feeling a bit stuck with it.
+  - Just to get through the day.
+  - And the cost of it as well.
+  - And your kids too.
+  - And being able to sleep again.
+  - And it's been getting worse.
+  - And that's new for you.
+  - And that felt good.
+  - And that's important to you.
+  - And you did it.
+  - And you noticed that.
+  - And they've noticed it too.
+  - And you don't want that.
+  - And so you stopped going.
+  - And now you're having second thoughts.
+  - And maybe there's some worry about where it's heading.
+  - And sometimes it gets away from you.
+  - But you went anyway.
+  - But it didn't last.
+  - But now it's different.
+  - But you're not sure.
+  - But that's not really you.
+  - Because you want to be around for them.
+  - So it helps.
+  - So it varies.
+  - So it's been a while.
+  - So that's a worry.
+  - So that's the goal.
+  - So that didn't work for you.
+  - So, about twice a week.
+  - So, a seven.
+  - So, not much has changed.
+  - So, work and then family.
+  - So there's a bit of a pattern there.
+  - So there's a cost to it as well.
+  - So money is tight.
+  - So the timing isn't great.
+  - So walking is an option.
+  - So getting back to work is the big thing.
+  - So one thing would be leaving the card at home.
+  - So if the evenings were easier, you'd feel more able to do it.
+  - So when you're bored, that's when it happens.
+  - So what you're after is a bit more balance.
+  - So he's been on your back about it.
+  - So people have started to say things.
+  - So maybe it's a little more than you'd thought.
+  - So I'm hearing two things, the tiredness and the worry about your job.
+  - You're not sure.
+  - You're fed up.
+  - You're ready.
+  - You're surprised.
+  - You like it.
+  - You miss that.
+  - You want your life back.
+  - You wanna do it your own way.
+  - You've had enough.
+  - You've been there before.
+  - You've got some ideas already.
+  - You don't know where to start.
+  - You don't wanna end up like your dad.
+  - You can see both sides.
+  - You can take it or leave it.
+  - You could see yourself doing that.
+  - You'd rather not think about it.
+  - You kind of just go along with it.
+  - You know it's not good for you, and it's also the one break you get.
+  - You cut it down by half, all on your own.
+  - You really care about getting this right.
+  - You're someone who sticks at things once you've decided.
+  - You're gonna talk to her first and then see how it goes.
+  - It's a big step.
+  - It's scary to think about.
+  - It's just part of the routine.
+  - It's been on your mind.
+  - It's not that simple for you.
+  - It's hard to picture life without it.
+  - It was a turning point.
+  - It gives you a bit of a lift.
+  - It takes your mind off things.
+  - It just sort of happened.
+  - It would mean giving up a lot.
+  - That's not what you want.
+  - That's the hard part for you.
+  - That was a surprise.
+  - That's a lot more than you expected.
+  - That would feel like a relief.
+  - That matters to you.
+  - This is all pretty new.
+  - This wasn't your idea.
+  - Things have kind of piled up.
+  - Everything's changed since the baby.
+  - They're worried about you.
+  - She means a lot to you.
+  - Your family is what keeps you going.
+  - Your sleep has taken a hit.
+  - Sometimes it's more than you meant to have.
+  - Maybe it's not as much fun as it used to be.
+  - Right now it feels like too much.
+  - At this point you don't see a reason to change.
+  - For you it's about being in control.
+  - Earlier you said that you'd like more energy.
+  - I'm picking up that you're a bit wary of all this.
+  - I think what you're telling me is that it has to be on your terms.
+  - So you've been thinking about it for a while?
+  - So it's mostly when you're on your own?
+  - So you're not too keen on that idea?
+  - So that was the last straw for you?
+  - Sounds like it's been weighing on you?
+  - It sounds like you're in two minds, is that right?
+  - You're feeling pushed into it, huh?
+  - And that bothers you?
+  - You had six months and they slipped away. Now the exam is close and you're frightened.
+  - You put off the dentist because it scared you. Now there's the pain and the self-reproach together.
+  - It was only a phone to other people. For you it held the last of his messages.
+  - Two years on, it still stings. You wish it didn't.
+  - That's the third job this year. You're starting to wonder if something is wrong with you, and that's a lonely thought.
+  - She asked for one thing and it slipped your mind. You can still see her face.
+  - Your father came all that way and you were distracted. You wish you could have that afternoon back.
+  - The rent is due and the money isn't there. Your stomach drops every time you think of it.
+  - You love that dog, and some days you can't face the walk. Then the guilt piles on.
+  - You worry about what your children are seeing. You want so much to give them something calmer.
+  - He told you the truth and you lashed out. Now you're afraid he'll stop telling you things.
+  - Everyone else seemed to know about the deadline. You felt foolish and very alone.
+  - You were exhausted and it came out as sharpness. That's not how you want to be with her.
+  - You had something good and you drifted from it. You're grieving it and blaming yourself at once.
+  - You turned down the invitations when you were low. Now they've stopped coming, and the quiet hurts.
+  - You took the money meaning to put it back. The shame has been with you every day since.
+  - Eight months of work, and then one evening. It feels as if you're back at the start.
+  - You dread visiting day. And then you feel terrible for dreading it.
+  - You lost him too. Yet you're the one who has to hold everybody together.
+  - Your brother is the one who's ill, so you feel you have no right to struggle. But you are struggling.
+  - You know others have it worse. That only makes you feel bad for feeling bad.
+  - You fought for that place. Not being able to get out of bed for it is bewildering.
+  - You read his diary out of fear. Now you know things you can't unknow, and you don't like what you did.
+  - That money was meant for your daughter. Saying it aloud is almost more than you can bear.
+  - You drove when you shouldn't have. It scares you to think what might have happened.
+  - Your body has changed and you hardly recognise it. Mirrors have become something to avoid.
+  - The treatment takes so much out of you. Skipping it felt like getting one day back.
+  - The jealousy comes over you like a wave. You can see it pushing her away and you feel helpless.
+  - He's only seven, and he flinched. That moment keeps replaying.
+  - You wanted this job so much. You didn't expect it to cost you every evening.
+  - You chose the move, so you feel you can't complain. Still, the weekends are very long.
+  - You've been promising yourself since January. Each month that passes makes you trust yourself less.
+  - You copied it in a panic. Now every email from the university makes your heart race.
+  - She was waiting for your call, and you thought there was more time. That's a heavy thing to carry.
+  - You're thirty-five and back in your old room. It feels as though life went on without you.
+  - Three people have said the same thing. It hurts, and part of you fears they're right.
+  - You said yes to everything. Now there's nothing left over for you.
+  - You want to join in and the words won't come. Then you go home and go over it for hours.
+  - You cared for both of them, and someone got hurt. You never wanted to be that person.
+  - You saw the signs and hoped you were wrong. Now you feel naive as well as heartbroken.
+  - You walked out in the heat of the moment. The relief lasted an hour, and then came the fear.
+  - You love your baby and you miss your old life. It feels forbidden to say both.
+  - You've looked after him for years. The resentment surprises you, and it makes you ashamed.
+  - It was her wedding day and the words just came out. You'd give anything to take them back.
+  - You miss her. And you ache over the times you didn't show it.
+  - You trained all year and the injury took it in a second. That's a cruel blow.
+  - You did the work and he got the credit. No wonder you're seething.
+  - You gave up your career for the family. Now they've all left, and you're wondering what's yours.
+  - They made the plans in front of you. It was as if you weren't in the room.
+  - He left without a word of explanation. You're stuck with questions nobody will answer.
+  - The scan is on Friday. Until then every hour drags.
+  - The shop was your whole life. Locking the door for the last time broke something.
+  - Her coat is still on the hook. Moving it would make it real.
+  - Nobody has asked how you are. They just assume that you'll cope, as you always have.
+  - Nothing you do seems to please him. You're tired of trying and can't quite stop.
+  - Everyone sees the capable one. Nobody sees what it takes out of you.
+  - Work used to be where you felt sure of yourself. Now you second-guess every email.
+  - Money is on your mind from the moment you wake. There's no rest from it.
+  - Sleep won't come, and the days are a fog. You're worn right through.
+  - Friends have paired off and moved away. You feel like the one who was left on the platform.
+  - Your mother's remarks go in deep. Even at your age she can make you feel twelve.
+  - Your son is pulling away. You know it's natural and it still feels like a loss.
+  - Your best wasn't enough for them. That's hard to swallow.
+  - That was humiliating, and in front of the whole team. You wanted the floor to open.
+  - That's a lot of loss in one year. You haven't had a moment to catch your breath.
+  - It wasn't the cancelled dinner so much. It was feeling that you come last.
+  - It sounds like you feel used. You gave and gave, and when you needed her she was busy.
+  - It sounds as if you're ashamed of the debt. Keeping it hidden is exhausting.
+  - So you lied to keep the peace. And now the lie sits between you.
+  - So you've stopped opening the letters. Not looking is the only relief you get.
+  - I hear how disappointed you are in yourself. You really wanted this time to be different.
+  - I can hear the anger, and the hurt under it. You expected him to stand up for you.
+  - You feel like a bad friend. You went quiet when she needed you, and it weighs on you.
+  - You feel you've let them all down. They paid for so much, and you dread telling them.
+  - You call yourself lazy. What you describe is being too drained to begin.
+  - You think you should be over it by now. But it's as raw as ever.
+  - Even making a cup of tea takes more than you have some days.
+  - Going back to ask for help cost you something.
+  - Admitting it to her took all the nerve you had, and she just shrugged.
+  - You did something you never believed you would, and you hardly know yourself.
+  - You worked for it and saw it handed to somebody else.
+  - You bit your tongue for years, and it finally came out all at once.
+  - You gambled to make the worry stop, and it has only grown.
+  - You stayed for the children, and somewhere along the way you lost yourself.
+  - You keep picking up the phone instead of sleeping, and then you're cross with yourself all day.
+  - You let the friendship lapse, and now you don't know how to find your way back.
+  - You missed his match again, and his disappointment went straight through you.
+  - You spent the savings trying to keep the business alive, and now both are gone.
+  - This is not the person you meant to become.
+  - This is the last place you wanted to end up.
+  - If I understand you, you can't bear to see your friends doing well, and that pains you.
+  - If I've got this right, you think your whole family sees you as a fraud.
+  - If I'm hearing you, you and your husband barely speak any more, and it's lonely.
+  - If I have it right, you haven't been honest with anyone about the drinking, and it's heavy.
+  - If I read you rightly, you sometimes wish you had never had children, and that frightens you.
+  - As I understand it, you avoid your father's calls and then hate yourself for it.
+  - What I take from that is that you envy your brother, and it sickens you.
+  - So you pretend to be ill to get out of seeing them, and it troubles you.
+  - You're telling me that you can't stand your own mother some days, and that's painful.
+  - You believe that even your friends think you're making it up, and that hurts.
+  - It sounds like forgetting one small errand has you doubting that you can do anything right.
+  - 听起来，他们没问你就做了决定，让你觉得被排除在外。
+  - 你生她的气，同时又很想她。
+  - 你为那个名额付出了那么多，失去它就像失去了自己。
+  - 你一方面想走，一方面又舍不得。
+  - 我听到你被这些检查折腾得很疲惫。
+  - 所以每到晚上你最难熬。
+  - 你觉得在自己家里像个透明人。
+  - 你一直撑着所有人，却没人问过你。
+  - 教练那句话让你觉得自己很渺小。
+  - 你担心搬家是个错误。
+  - 你的意思是，等待比结果本身更折磨你。
+  - 你希望他能注意到，可他没有，你很失望。
+  - 为了供她上学，你一直在上夜班。
+  - 你还没有告诉合唱团里的任何人。
+  - 你自己不觉得是问题，可你哥哥觉得是。
+  - 店关了以后，你一直过得很不容易。
+  - 你想维持和气，结果挨骂的却是你。
+  - 你觉得自己早该走出来了。
+  - 看得出来，你很爱那只狗。
+  - 当个好父亲对你来说很重要。
+  - 也就是你觉得这都怪你，心里很内疚。
+  - 你是说，你对她撒了谎，这件事一直压着你。
+  - 你觉得自己很自私，为此感到羞愧。
+  - 听上去，你怕自己让所有人都失望了。
+  - 换句话说，你冲孩子发了火，现在觉得自己不是个好妈妈。
+  - 我的理解是，你想留下，可工资不够付房租。
+  - 你告诉我，你总骂自己没用，这让你很难受。
+  - 听得出来，那条消息让你很不安。
+  - 你好像一直在为那次旅行责怪自己。
+  - 所以你想改变，又怕失去朋友。
+  - 在候诊室里，你一定觉得特别孤单。
+  - 这么说，你觉得该给他打电话，却一直拖着。
+  - 难怪你觉得被背叛了，他明明答应过保密。
+  - 你刚才说，周末是最难熬的。
+  - 你后悔没有多去看她，这份遗憾很重。
+  - 你冲他吼了，之后一直很难受。
+  - 你付出了那么多，却连一句谢谢都没有。
+  - 没有他，家里哪儿都不对劲。
+  - 最让你难过的是，她没有亲口告诉你。
+  - 要是我没听错，你看到朋友过得好就难受，这让你很痛苦。
+  - 你没去看她，现在心里全是愧疚。
+  - 你觉得一个好父亲不该那样，所以一直在责怪自己。
+  - 钱是你花的，这让你更难开口求人。
+  - 你已经很努力了，结果还是这样，你很灰心。
+  - 别人好像都能做到，你觉得只有自己不行。
+presence:
+  - Take your time.
+  - There's no rush, and you don't have to explain.
+  - I'm listening.
+  - We can stay with this for as long as you like.
+  - Thank you for trusting me with that.
+  - You can say as much or as little as you want.
+  - I don't think any less of you.
+  - We don't have to fix anything right now.
+  - It's all right not to know.
+  - I'm still here, and that doesn't scare me off.
+  - That took courage to say out loud.
+  - Go on, whenever you're ready.
+  - It's okay to leave it there for now.
+  - I'm here to listen without judging.
+  - I'm here with you.
+  - You can tell me, if you want to.
+  - I'm glad that you told me.
+  - It's fine to cry here.
+  - Nothing you say will shock me.
+  - I'm here for you, whatever you want to talk about.
+  - I'm here to listen, for as long as you need.
+  - We can go at whatever pace feels right.
+  - This is a safe place to say it.
+  - Thank you for sharing something so personal.
+  - I appreciate you opening up about this.
+  - You don't have to have the answers today.
+  - You don't need to talk about it unless you want to.
+  - Feel free to share more whenever you like.
+  - I'm not going anywhere.
+  - I won't judge you for it.
+  - We can just sit with it for a moment.
+  - It's up to you where we go from here.
+  - You don't have to make it sound tidy for me.
+  - You don't owe me an explanation.
+  - You can be angry here, if that's what comes.
+  - Whatever you're feeling, there's room for it.
+  - Nothing needs deciding tonight.
+  - There's no right way to say it.
+  - I'm not in a hurry.
+  - I'll stay while you find the words.
+  - Let's just breathe for a moment.
+  - Silence is fine too.
+  - I don't have an answer, but I'm right beside you.
+  - That's a lot to say aloud, and I've heard it.
+  - That's a lot. We don't have to do anything with it yet.
+  - I'm right here. Take as long as you need.
+  - You said it, and I'm still here. Nothing has changed between us.
+  - There's no need to tidy it up. Let it come out however it does.
+  - I'm not going to tell you what to do. I'd just like to keep you company in it.
+  - We can be quiet for a while. I don't mind.
+  - Thank you for telling me. I know that wasn't easy.
+  - You don't have to defend yourself here. I only want to listen.
+  - Cry if you need to. I've got time.
+  - No advice, I promise. Just company.
+  - 慢慢来，不着急。
+  - 我在听。
+  - 谢谢你愿意告诉我。
+  - 想说多少就说多少。
+  - 我不会因此看轻你。
+  - 我们现在不用解决什么。
+  - 不想说也没关系，我就在这儿。
+  - 我陪着你。
+  - 很高兴你告诉了我。
+  - 我会一直在这里听你说。
+  - 按你的节奏来就好。
+  - 谢谢你跟我说这么私人的事。
+question:
+  - What was that like for you?
+  - How long has it been going on?
+  - Can you tell me more about what happened?
+  - What do you miss most?
+  - How did you feel when she said that?
+  - Who else knows about it?
+  - What goes through your mind at those times?
+  - Would you like to talk about it?
+  - When did you first notice it?
+  - Tell me a bit about him.
+  - What would you want them to understand?
+  - Is it worse at certain times?
+  - Do you have anyone at home with you?
+  - So what brings you here today?
+  - And where does that leave you now?
+  - What do you think you might do next?
+  - Have you ever talked to her about it?
+  - How many hours do you usually work?
+  - And how does that fit with what you want?
+  - Do you think it has anything to do with the move?
+  - What have you tried so far?
+  - Is it all right if I ask about your family?
+  - Why do you think that is?
+  - Are you sleeping?
+  - So, um, what happened after that?
+  - What would need to change for you to feel ready?
+  - Does that make sense?
+  - Did you go back the next day?
+  - How can I help you today?
+  - Could you say more about that part?
+  - I'm wondering what you make of it.
+  - Help me understand what a normal day looks like.
+  - What are some things that have helped before?
+  - What makes you sure that they think badly of you?
+  - What facts speak for that thought, and which speak against it?
+  - Is there another way to read what he said?
+  - What would you tell a friend who was in your place?
+  - Have you considered how your sister might see it?
+  - Have you ever thought about what your coach would say about this?
+  - Have you considered that they might be nervous too?
+  - Have you thought about why it stings so much?
+  - Have you noticed when the worry is strongest?
+  - Could it be that you are harder on yourself than on others?
+  - What if the delay had nothing to do with you?
+  - Can we look at that belief a little more closely?
+  - Can you recall a time when it went better than you feared?
+  - What is the worst that could happen, and how would you cope?
+  - How might someone who loves you describe it?
+  - Why do you feel that you have failed?
+  - Do you think you should have known?
+  - Was it really all your fault?
+  - What do you think you should do?
+  - What small step might feel possible?
+  - How would you like things to be?
+  - Are you safe right now?
+  - Let's look at where that thought comes from.
+  - Let's explore what lies behind that fear.
+  - Let's take a closer look at the evidence for that belief.
+  - Let's talk about what happened that evening.
+  - Let's think about how it might look from her side.
+  - Let's start with the moment when you first felt it.
+  - Perhaps we could unpack that feeling together.
+  - We could examine those assumptions one by one.
+  - I'd like to hear more about that.
+  - I'm curious what that meant to you.
+  - I wonder what keeps you there.
+  - Tell me more about the good things and the less good things.
+  - Walk me through a typical evening.
+  - Please tell me what's on your mind.
+  - What did you expect it to be like?
+  - What were you hoping would happen?
+  - How did she take it when you told her?
+  - What kind of father would you like to be?
+  - Did you get a chance to say goodbye?
+  - Do you have any sense of what set it off?
+  - How many nights a week does it happen?
+  - Who do you turn to when it gets bad?
+  - Why did that one hurt more than the others?
+  - What was going on for you just before you shouted?
+  - What do you wish you had done?
+  - Have you ever felt like this before?
+  - Is there a part of it that feels most urgent?
+  - Does anyone at work know how stretched you are?
+  - So what do you make of that?
+  - So how much would you say you have in a week?
+  - So do you want to give it a go?
+  - And you live on your own?
+  - You work nights?
+  - Anything else?
+  - Any other ideas?
+  - Such as?
+  - In what way?
+  - Is that right?
+  - Okay?
+  - So tell me what you like about it.
+  - So I'm wondering how that fits in with your plans.
+  - And what about the weekends.
+  - Give me an example.
+  - Say more about that.
+  - That's a big change. What has been the hardest part?
+  - You mentioned your sister. How are things between you now?
+  - I'd like to understand. What happened just before you left?
+  - It's been going on a while, then. When did you first notice it?
+  - Can we go back a step? What did he actually say?
+  - What were you hoping she would do? And what did she do?
+  - Where does the time tend to go, on a day like that?
+  - What do you imagine they think of you?
+  - What stopped you from calling, do you think?
+  - How do you feel about it now, looking back?
+  - Have you ever made a small slip like this before and found that it turned out fine?
+  - Have you ever forgotten something and been forgiven for it?
+  - Have you ever failed at something and come back from it?
+  - Did you ever manage to get through a week like this one?
+  - Do you really believe that one mistake makes you a bad person?
+  - Is it possible that you're expecting more of yourself than anyone could give?
+  - Would you judge a friend as harshly for the same thing?
+  - What evidence is there that you're incompetent?
+  - 那对你来说是什么感觉？
+  - 这种情况持续多久了？
+  - 能多说说发生了什么吗？
+  - 你最想念的是什么？
+  - 还有谁知道这件事？
+  - 你愿意聊聊吗？
+  - 跟我讲讲他吧。
+  - 你之前试过哪些办法？
+  - 你觉得这是为什么？
+  - 后来怎么样了？
+  - 你跟她谈过吗？
+  - 有什么证据支持这个想法？
+  - 如果是朋友遇到这件事，你会对他说什么？
+  - 你有没有想过，她会怎么看这件事？
+  - 会不会还有别的解释？
+  - 真的全是你的错吗？
+  - 我们一起看看这个想法是从哪里来的。
+platitude:
+  - Everything will be fine.
+  - I'm so sorry to hear that.
+  - That sounds really hard.
+  - Stay strong and keep smiling.
+  - You're not alone.
+  - Time heals all wounds.
+  - You are amazing just as you are.
+  - Things always work out in the end.
+  - I understand how you feel.
+  - Don't worry, it happens to everyone.
+  - It's completely normal to feel this way.
+  - Hang in there.
+  - Your feelings are valid.
+  - Life has its ups and downs.
+  - You're stronger than you think.
+  - Lots of love and good vibes.
+  - I'm proud of you, you're doing great.
+  - Tomorrow is a new day.
+  - I can only imagine how difficult that must be.
+  - I'm sorry that you're going through this.
+  - That's great, well done.
+  - It's okay to feel sad sometimes.
+  - Many people feel the same way.
+  - Remember that you matter.
+  - I'm sure it will get better soon.
+  - You can do it.
+  - That's perfectly understandable.
+  - You have so much to offer.
+  - We all make mistakes.
+  - Every cloud has a silver lining.
+  - Oh, that's awful.
+  - Oh no, how upsetting.
+  - That's such a shame.
+  - That's really disappointing.
+  - That is so unfair.
+  - How frustrating.
+  - That's terrible, I'm sorry.
+  - What a horrible thing to happen.
+  - Ugh, that's rough.
+  - That's heartbreaking.
+  - That must be tough.
+  - That sounds exhausting.
+  - It sounds like a difficult situation.
+  - It sounds like you're going through a lot.
+  - You're going through a hard time.
+  - I'm sorry you're feeling this way.
+  - I'm really sorry to hear about your situation.
+  - I understand your concerns.
+  - I know how hard this is for you.
+  - I can see why you would feel that way.
+  - I hear you.
+  - It's understandable that you feel like this.
+  - It's natural to be nervous when things are uncertain.
+  - It's common to doubt ourselves at times like these.
+  - It's normal to have setbacks along the way.
+  - It can be hard to adjust to a big change.
+  - It can be overwhelming when life doesn't go as we planned.
+  - It's never easy to lose someone.
+  - It's okay to not be okay.
+  - It's okay to ask for help.
+  - It's important to remember that nobody is perfect.
+  - It's important to acknowledge your emotions.
+  - Remember, everyone moves at their own speed.
+  - Remember that your worth isn't measured by your results.
+  - Keep in mind that healing takes time.
+  - Asking for support is a sign of courage.
+  - Everyone struggles now and then.
+  - We all have days like that.
+  - Grief is a journey, and it's different for everyone.
+  - Change is difficult, but it brings new opportunities.
+  - Relationships can be complicated.
+  - Sometimes a fresh view makes all the difference.
+  - Small steps add up.
+  - You're not the only one who feels like this.
+  - You're doing the best you can.
+  - You deserve to be loved and respected.
+  - You are capable of great things.
+  - You've come so far already.
+  - You'll get through this.
+  - You'll find your way.
+  - You have the strength to overcome any challenge.
+  - You are a good person with a kind heart.
+  - You're not a failure.
+  - It's not your fault.
+  - There's nothing wrong with you.
+  - There's no shame in that.
+  - Don't be so hard on yourself.
+  - Don't give up hope.
+  - Believe in yourself.
+  - We'll get through this together.
+  - Together we can find a way to handle these emotions.
+  - Let's work on this together so that you can feel better.
+  - Let's take things one day at a time.
+  - I hope things look up soon.
+  - Good for you, that's wonderful.
+  - That's a really good idea.
+  - You're brilliant!
+  - You are such a lovely person.
+  - You're a star, truly.
+  - You are so brave.
+  - You can handle this!
+  - You've totally got it in you!
+  - You deserve nothing but good things.
+  - You're incredible, never forget that.
+  - Big hugs to you.
+  - I'm rooting for you!
+  - My thoughts are with you.
+  - Things will get easier for you at school.
+  - The right person will come along for you.
+  - Your luck with money is bound to change.
+  - I'm sure your family will come round.
+  - I'm so sorry that you have to deal with this.
+  - It's natural to feel lonely after a divorce.
+  - It's normal to feel guilty about your decision.
+  - It's perfectly normal to feel angry and confused about your diagnosis.
+  - It's not unusual for people to feel lost after retiring.
+  - It's not uncommon for new parents to doubt themselves.
+  - It's common to feel homesick in your first term.
+  - It's okay to feel upset about the argument with your sister.
+  - It's understandable to worry when money is short.
+  - It can be really hard to make friends in a new town, especially when you work long hours.
+  - It can be tough to balance a family with your studies.
+  - It can be scary to wait for test results.
+  - It's hard to move on after a breakup.
+  - It's really difficult to watch a parent grow old.
+  - Losing a pet can be incredibly painful.
+  - Moving house can be a stressful experience.
+  - Caring for someone can take a toll on you.
+  - Debt can feel like a heavy weight.
+  - The uncertainty can be exhausting.
+  - Feeling left out is a common experience.
+  - Many people struggle with their confidence after an injury.
+  - It's great that you're looking after your health.
+  - It's good that you have friends around you.
+  - It's wonderful that you're making an effort.
+  - I'm so sorry to hear about your grandmother.
+  - I'm sorry to hear that you're having trouble at school.
+  - I can imagine how hard that must be for you.
+  - Everything happens for a reason.
+  - What doesn't kill you makes you stronger.
+  - When one door closes, another one opens.
+  - These things have a way of sorting themselves out.
+  - Nobody gets it right all the time.
+  - Everybody goes through rough patches.
+  - Plenty of people have been where you are and come out the other side.
+  - Most people feel lost at some point.
+  - Good parents have bad days too.
+  - Families are complicated.
+  - Money comes and goes.
+  - One exam doesn't define you.
+  - The people who matter will understand.
+  - Life never gives us more than we can handle.
+  - There are plenty more fish in the sea.
+  - She would want you to be happy.
+  - He's in a better place now.
+  - This too shall pass.
+  - Chin up, it's always darkest before the dawn.
+  - You did what you could with what you knew.
+  - You couldn't have known.
+  - You have nothing to be ashamed of.
+  - Anyone would struggle with that.
+  - You'll look back on this one day and smile.
+  - If it's meant to be, it will be.
+  - Be gentle with yourself.
+  - We all slip up sometimes. What matters is that you keep going.
+  - Nobody is a perfect parent. Your kids know that you love them.
+  - Breakups are hard, but time heals. Someone better is out there.
+  - Jobs come and go. Something good is just around the corner.
+  - Grief has no timetable. She'll always be with you in your heart.
+  - Every family has its quarrels. It will all blow over.
+  - One bad mark means nothing in the long run. You've got this.
+  - Life has a way of working out. Just keep your head up.
+  - You're only human. Tomorrow is another chance.
+  - Money isn't everything. Better days are on the way.
+  - Lots of people feel that way in a new place. It gets easier.
+  - Recovery is never a straight line. Be proud of how far you've come.
+  - I'm so sorry. Nobody deserves that.
+  - That's really tough. Sending you strength.
+  - 一切都会好起来的。
+  - 听到这个我很难过。
+  - 加油，要坚强。
+  - 你不是一个人。
+  - 时间会治愈一切。
+  - 你已经很优秀了。
+  - 别担心，大家都这样。
+  - 我理解你的感受。
+  - 人生总有起起落落。
+  - 你的感受很正常。
+  - 很多人都有同样的感觉。
+  - 风雨过后总有彩虹。
+  - 唉，太糟糕了。
+  - 真让人失望。
+  - 这太不公平了。
+  - 听起来真不容易。
+  - 有这种感觉是可以理解的。
+  - 要记住，没有人是完美的。
+  - 这不是你的错。
+  - 你已经尽力了。
+  - 别对自己太苛刻。
+  - 你一定能挺过去的。
+  - 抱抱你，你真的很棒。
+  - 你值得被好好对待。
+  - 心疼你，一切都会过去的。
+  - 相信自己，你可以的！
+  - 明天会更好。
+  - 你是最棒的，别放弃。
+advice:
+  - You should talk to your boss about it.
+  - Try going for a run when it gets bad.
+  - Have you considered seeing a therapist?
+  - Why don't you write her a letter?
+  - I recommend setting some clear boundaries.
+  - The best thing to do is to make a list of your options.
+  - It might help to take a few deep breaths.
+  - You could ask a friend to come with you.
+  - Make sure you eat properly and drink enough water.
+  - I suggest that you look for a support group.
+  - First, update your profile, and then contact a recruiter.
+  - Maybe take a break and do something you enjoy.
+  - If I were you, I'd get a lawyer.
+  - Here are some steps you can take.
+  - It's important to prioritise your own needs and ask for help.
+  - Consider keeping track of what sets it off.
+  - What you need to do is cut back gradually.
+  - Let's work out a plan to get you back on track.
+  - Call the landlord and ask for more time.
+  - One option would be to switch to part time.
+  - You need to tell them the truth.
+  - You might want to try a shorter route.
+  - How about joining an evening class?
+  - Have you thought about asking for a transfer?
+  - I'd encourage you to see your doctor.
+  - Reach out to someone you trust.
+  - Focus on the things that you can control.
+  - Don't answer his messages for a while.
+  - Remember to be kind to yourself and take regular breaks.
+  - It would be a good idea to put some money aside.
+  - You can also try meditation or yoga.
+  - I think you should apologise.
+  - Try to focus on your own progress rather than on other people's.
+  - Try breaking the task into smaller pieces.
+  - You could try writing your worries down before bed.
+  - You might find it useful to speak with a financial adviser.
+  - You may want to raise it with your supervisor.
+  - You can start by setting one small goal for the week.
+  - It may be helpful to talk to a mental health professional.
+  - It could be worth asking your tutor for an extension.
+  - It's essential to get enough rest and to exercise regularly.
+  - It's important to communicate openly with your partner.
+  - It's best to deal with it sooner rather than later.
+  - Consider joining a local group or volunteering.
+  - Practise mindfulness or deep breathing when the panic starts.
+  - Take some time for self-care each day.
+  - Set aside ten minutes to plan your week.
+  - Talk to your family about how you feel.
+  - Make a budget and stick to it.
+  - Start small and build up from there.
+  - Be honest with her and explain your side.
+  - Avoid checking your email in the evening.
+  - Don't hesitate to seek professional help.
+  - Please call a crisis line or go to the emergency department.
+  - Instead of dwelling on it, put your energy into a hobby.
+  - Seeking feedback from a mentor could help you improve.
+  - Keeping a journal can help you to spot patterns.
+  - A good first step would be to ring the surgery.
+  - One strategy is to challenge each negative thought with a fact.
+  - Another thing you can do is to limit your time online.
+  - Here are a few tips that may help.
+  - I would suggest having a calm conversation with him.
+  - I'd advise you to stop altogether.
+  - My recommendation is that you take the tablets every morning.
+  - I really think you need to cut it out.
+  - You've got to start looking after yourself.
+  - Maybe you could go with a friend.
+  - Have you tried talking to your landlord?
+  - Have you considered taking a few days off?
+  - Why not ask your aunt to help?
+  - Go to bed earlier and leave your phone in the kitchen.
+  - Draw up a timetable tonight and follow it for a month.
+  - Get some fresh air every day, and eat at set times.
+  - Pick one task and finish it before lunch.
+  - You ought to see someone about it soon.
+  - My advice is to sleep on it.
+  - You could ring the lender and ask about a payment plan before the next bill.
+  - If you can, write down what you want to say before you meet her.
+  - If it keeps happening, ask your doctor for a blood test.
+  - If you email the tutor today, you may still get an extension.
+  - When the urge comes, wait ten minutes and have a glass of water.
+  - Next time it happens, step out of the room for a minute before you answer.
+  - A short message saying that you're sorry could open the door.
+  - A debt charity can go through the figures with you for free.
+  - A regular bedtime might make the mornings easier.
+  - An honest talk at a calm moment is probably the place to start.
+  - Ask your brother to take one weekend a month so that you can rest.
+  - Tell your manager which tasks won't fit, and ask what should come first.
+  - Put the bills in date order and deal with the oldest one.
+  - Keep a note of each incident, with the date, in case you go to HR.
+  - Leave the cards at home and take only the cash you need.
+  - Check whether your university has a hardship fund.
+  - Give yourself a day before you reply.
+  - Some people find it easier to cut down gradually, so you might try that.
+  - Joining something that meets every week makes it easier to get to know people.
+  - Setting an alarm for your tablets might help.
+  - It's worth getting a second opinion.
+  - What I'd suggest is starting with two days a week.
+  - So I would encourage you to keep the house smoke-free.
+  - You need to get that looked at soon.
+  - Ring the surgery first thing tomorrow. If they have nothing, ask to be put on the cancellation list.
+  - Start with the smallest debt. Clearing one can give you some momentum.
+  - You could tell her just what you told me. Pick a time when neither of you is rushed.
+  - Most lenders have a hardship team. It's worth calling before the payment is missed.
+  - Leave your phone in another room at night. An ordinary alarm clock costs very little.
+  - Write down three things that you want from the meeting. Then send them to your manager beforehand.
+  - A simple apology usually goes further than an explanation. Keep it short and let him answer in his own time.
+  - Talk to your tutor this week. Extensions are easier to get before the deadline than after.
+  - Carers are entitled to an assessment. Ask the council about respite care.
+  - Try working for twenty minutes and then stopping. Small sessions are easier to begin.
+  - Don't decide anything tonight. Sleep on it, and talk it over with a friend at the weekend.
+  - Look for a class that meets weekly. Seeing the same faces makes conversation easier.
+  - Keep the messages and note the dates. If it goes on, take them to your union.
+  - If you slip, just note what set it off. Then carry on with the plan the next day.
+  - Set up a standing order for the day you're paid. That way the rent is gone before you can miss it.
+  - I'm sorry, that sounds stressful. It might help to list what's due and when.
+  - That's a hard spot to be in. Consider seeing a counsellor, who could help you sort through it.
+  - Go and see your doctor about the tiredness. It could be something as simple as low iron.
+  - 你应该跟老板谈谈。
+  - 难受的时候试试去跑步。
+  - 有没有考虑过看心理医生？
+  - 不如给她写封信吧。
+  - 我建议你设定清楚的界限。
+  - 最好先把各种选择列出来。
+  - 你可以找个朋友陪你去。
+  - 记得按时吃饭，多喝水。
+  - 首先更新简历，然后联系猎头。
+  - 给房东打个电话，请他宽限几天。
+  - 你得把实话告诉他们。
+  - 要不要报个夜校？
+  - 先别回他的消息。
+  - 可以试试冥想或者瑜伽。
+  - 今天就列个计划，然后照着做。
+  - 早点睡，别熬夜。
+  - 你最好尽快去看医生。
+  - 我的建议是先冷静几天。
+  - 试着把任务分成几个小步骤。
+  - 建议你找专业的心理咨询师聊聊。
+  - 你不妨先跟家人沟通一下。
+  - 请马上拨打心理援助热线。
+  - 每天留点时间照顾自己。
+judgement:
+  - That was a selfish thing to do.
+  - It's your own fault.
+  - You're overreacting.
+  - You should be ashamed of yourself.
+  - Other people have it far worse, so stop complaining.
+  - How could you be so careless?
+  - You should have known better.
+  - You're just making excuses.
+  - Lying is wrong, and you know it.
+  - You need to grow up and face the consequences.
+  - No decent person would treat their family like that.
+  - Your problem is that you're lazy.
+  - Don't you realise how much harm you're doing?
+  - You're being too sensitive and dramatic.
+  - I'm disappointed in you.
+  - That's just irresponsible.
+  - You shouldn't have said that to her.
+  - You only ever think of yourself.
+  - Stop feeling sorry for yourself.
+  - You have nobody to blame but yourself.
+  - You're being ridiculous.
+  - You made your bed, so lie in it.
+  - You really messed that up.
+  - You were wrong to treat him like that.
+  - You're the problem here.
+  - You clearly didn't try hard enough.
+  - You always play the victim.
+  - You never listen to anyone.
+  - You ought to be more grateful.
+  - You have no right to complain.
+  - You deserved what you got.
+  - That was a stupid decision on your part.
+  - That's a pathetic excuse.
+  - What you did was cruel and dishonest.
+  - Your attitude is the reason people avoid you.
+  - It was foolish of you to trust them.
+  - Anyone with sense would have seen it coming.
+  - If you had worked harder, this wouldn't have happened.
+  - If you carry on like this, you'll ruin your life.
+  - Get over it.
+  - Stop whining and pull yourself together.
+  - It's time you took some responsibility.
+  - A good son would have visited more often.
+  - Shame on you.
+  - What on earth were you thinking?
+  - What is wrong with you?
+  - Why can't you just act like a normal person?
+  - Aren't you ashamed of yourself?
+  - You knew the rent was due, and you chose to spend it anyway.
+  - Nobody forced you to sign that contract.
+  - No one made you pick up the bottle.
+  - You had all term to prepare and you wasted it.
+  - You had every chance to put it right and you couldn't be bothered.
+  - You were warned, more than once, and you went ahead.
+  - You ignored every warning, so this can hardly be a surprise.
+  - You created this situation, and now you expect sympathy.
+  - You walked into that with your eyes open.
+  - You let it get to this point.
+  - You pushed her away, and now you wonder why she left.
+  - You neglected him for years, so don't act surprised.
+  - You put your own comfort ahead of your children.
+  - You broke a promise and you want to be comforted for it.
+  - You treated them as an afterthought and they noticed.
+  - You took her for granted, plain and simple.
+  - You gambled with money that wasn't yours to lose.
+  - You picked the easy way, as usual.
+  - You chose this life, so it's a bit rich to moan about it.
+  - You decided that your fun mattered more than his safety.
+  - You did this, not your boss and not the economy.
+  - You have spent years avoiding anything that takes effort.
+  - You've been coasting, and it has finally caught up with you.
+  - You've had plenty of time to sort this out.
+  - You've made a habit of letting other people clean up after you.
+  - You keep doing the same thing and then acting shocked at the result.
+  - You keep calling it bad luck when it's plain bad judgement.
+  - You call it stress, but I call it a lack of discipline.
+  - You say you care, but your behaviour says otherwise.
+  - You say you have no time, yet you find hours for television.
+  - You talk a lot about changing and you never do a thing.
+  - You want the rewards without doing any of the work.
+  - You expect everyone to rearrange their lives around you.
+  - You seem to think the world owes you something.
+  - You seem to believe that the rules are for other people.
+  - You act as though you were the only person who ever had a hard week.
+  - You enjoy having something to complain about.
+  - You like the attention more than you want a solution.
+  - You'd rather sulk than lift a finger.
+  - You give up the moment anything gets difficult.
+  - You can't expect loyalty when you show none.
+  - You can't ignore people for months and then complain that they don't call.
+  - You can hardly blame them for losing patience with you.
+  - You don't get to feel hurt after what you did.
+  - You don't just walk out on people who depend on you.
+  - You owe her a great deal better than that.
+  - You owed him the truth and you didn't have the decency to give it.
+  - You are forty years old and still expect to be rescued.
+  - You're a parent now, so start behaving like one.
+  - You're old enough to know how money works.
+  - You're not unlucky, you're disorganised.
+  - You aren't overwhelmed, you just don't like being inconvenienced.
+  - You're hiding behind your diagnosis.
+  - You're using your grief as a licence to treat people badly.
+  - You're setting a terrible example for your son.
+  - You're throwing away an opportunity that others would kill for.
+  - You're making a great fuss about very little.
+  - You're hardly the injured party here.
+  - You're lucky they put up with you for as long as they did.
+  - You're the one who lied, so spare me the tears.
+  - You should have thought about that before you had a third child.
+  - You should have read the small print like everybody else.
+  - You should never have let it go this far.
+  - You really ought to know this by now.
+  - You could have picked up the phone at any time, and you didn't.
+  - You could at least have had the courtesy to tell him to his face.
+  - You might have considered her feelings for once.
+  - You need to take a long hard look at your own behaviour.
+  - You need to learn that not everything revolves around you.
+  - You will never get anywhere with that outlook.
+  - You'll end up alone, and you'll have earned it.
+  - You obviously didn't think it through.
+  - You simply don't want it badly enough.
+  - You plainly haven't learned a thing.
+  - Your sister has every right to be furious with you.
+  - Your wife is right, and deep down you know it.
+  - Your manager was right to pass you over.
+  - Your parents sacrificed everything, and this is how you repay them.
+  - Your children deserve better than a father who is never there.
+  - Your colleagues have been carrying you for months.
+  - Your priorities are completely upside down.
+  - Your lack of planning is not anybody else's emergency.
+  - Your pride did this.
+  - Your mother won't be around for ever, and you can't spare her an hour.
+  - Your body is only paying you back for how you've treated it.
+  - Your tiredness is no excuse for speaking to a child like that.
+  - If you really cared about her, you would have shown up.
+  - If you had put anything aside, you wouldn't be in this mess.
+  - If you spent half as much time studying as complaining, you'd have passed.
+  - If you wanted to stop, you would have stopped by now.
+  - If you'd listened to the doctor, none of this would be happening.
+  - If everyone keeps leaving, perhaps the trouble is you.
+  - If you can't even manage that, I don't see how you'll hold down a job.
+  - If you behave like a doormat, don't be surprised when people walk on you.
+  - Had you bothered to check, you would have known.
+  - Maybe if you were easier to be around, people would invite you.
+  - Maybe next time you'll think before you open your mouth.
+  - Perhaps this will finally teach you the value of money.
+  - Perhaps ask yourself why nobody else seems to have this trouble.
+  - When you cut corners, this is what you get.
+  - When you borrow money, you pay it back, it's that simple.
+  - That's what happens when you leave everything to the last minute.
+  - That's what you get for trusting a man like that.
+  - That is no way to speak to your own mother.
+  - That isn't a mistake, it's a choice you made again and again.
+  - That's not anxiety, that's just avoiding your duties.
+  - That was a betrayal, however you dress it up.
+  - That was a shabby way to treat a friend.
+  - That says a lot about your character, and none of it is good.
+  - That kind of behaviour is simply not acceptable.
+  - That's a convenient story, since it lets you off the hook.
+  - That is hardly something to be proud of.
+  - This is the natural result of years of self-indulgence.
+  - This is what comes of living beyond your means.
+  - This was entirely avoidable.
+  - This is exactly why nobody relies on you.
+  - This mess has your fingerprints all over it.
+  - It's no wonder he left, given how you treated him.
+  - It's hardly surprising that they stopped asking you.
+  - It's a bit late for regrets now.
+  - It's hard to feel sorry for someone who won't help themselves.
+  - It takes some nerve to complain after all they've done for you.
+  - It was your job to look after her, and you failed.
+  - It is not your family's job to bail you out every time.
+  - It's called being an adult, and the rest of us manage it.
+  - It's about time somebody told you that the world won't wait for you.
+  - It wouldn't have killed you to visit once.
+  - It sounds like you just can't be bothered.
+  - It sounds to me like you want someone else to do the hard part.
+  - It seems you only remember your friends when you need something.
+  - Sounds like you got exactly what you asked for.
+  - So you lied, got caught, and now want me to feel sorry for you.
+  - So you did nothing for a year and now it's everyone else's fault.
+  - Of course you're broke, you spend like there's no tomorrow.
+  - Of course she's angry, anyone would be after what you pulled.
+  - No wonder you're ill, with the rubbish you eat.
+  - Well, what did you think would happen?
+  - What did you expect, after skipping every class?
+  - What kind of mother forgets her own child's play?
+  - What sort of friend does that?
+  - Did it ever occur to you that she has feelings too?
+  - Did you even stop to think about your kids?
+  - Did you honestly believe nobody would notice?
+  - Do you have any idea how much worry you've caused?
+  - Do you ever listen to yourself?
+  - Do you really think that's how a grown man behaves?
+  - How many more chances do you think you're owed?
+  - How hard is it to set an alarm?
+  - How do you expect anyone to trust you after that?
+  - Who did you think was going to pay for it all?
+  - And whose decision was that?
+  - Why should anyone respect you when you don't keep your word?
+  - Why would you do something so obviously reckless?
+  - Is it really so much to ask that you turn up on time?
+  - Isn't it about time you stood on your own feet?
+  - Have you ever once put somebody else first?
+  - Haven't you caused enough trouble already?
+  - Was the night out worth your daughter's trust?
+  - Most people your age have worked this out by now.
+  - Most people hold down a job and raise children without all this fuss.
+  - Plenty of people have less than you and don't fall apart.
+  - Millions of people get up early every day without making a drama of it.
+  - Everyone else managed to hand it in on time.
+  - Everybody is tired, and they still do what has to be done.
+  - Other students work two jobs and still pass.
+  - Some people would be grateful to have your problems.
+  - There are people with real problems, you know.
+  - My generation just got on with it.
+  - Your grandmother raised six children and never complained once.
+  - Even a child knows not to spend what they haven't got.
+  - A ten-year-old could have told you how that would end.
+  - Any sensible person would have had insurance.
+  - Anyone who loved their dog would have taken it to the vet sooner.
+  - A real friend would have been there.
+  - A loving daughter would not need to be asked.
+  - A little self-control would have spared you all of this.
+  - A bit of gratitude wouldn't go amiss.
+  - Decent people keep their promises, even when it's inconvenient.
+  - Grown-ups pay their bills before they buy toys.
+  - Good parents don't put their phones before their children.
+  - Serious students don't need to be chased.
+  - People who respect themselves don't behave that way.
+  - People who never make an effort end up lonely, and rightly so.
+  - People get tired of someone who only ever takes.
+  - Adults deal with their problems instead of hiding from them.
+  - Actions have consequences, and these are yours.
+  - Marriage takes work, which you evidently weren't willing to do.
+  - Respect is earned, and you haven't earned it.
+  - Debts don't appear by magic, somebody runs them up.
+  - Friendship is a two-way street, and you've never walked your half.
+  - Vows are meant to be kept, not dropped when you get bored.
+  - Family comes first, and you seem to have forgotten that.
+  - Cheating is cheating, whatever reasons you give.
+  - Being busy is not a reason to abandon your father.
+  - Feeling guilty is the least you can do.
+  - Feeling bad about it doesn't undo the damage you did.
+  - Crying about it won't change the fact that you didn't prepare.
+  - Sitting around moping is pure self-indulgence.
+  - Blaming your childhood at your age is a cop-out.
+  - Shouting at a toddler shows a serious lack of self-control.
+  - Reading her messages was a violation, and there's no defending it.
+  - Lending money to a man like that was asking for trouble.
+  - Quitting without a plan was reckless and unfair on your family.
+  - Skipping your tablets is careless, and it wastes your doctor's time.
+  - Three years is more than long enough to be moping over a breakup.
+  - The guilt you feel is well deserved.
+  - The common factor in all these fallings-out is you.
+  - The truth is that you never really tried.
+  - The only thing standing in your way is your own stubbornness.
+  - The world doesn't stop because you feel a bit low.
+  - There is no excuse for driving in that state.
+  - There's a word for taking things that aren't yours.
+  - I can't believe you let her find out that way.
+  - I expected better from someone with your education.
+  - I'm not surprised they let you go.
+  - I have very little sympathy, to be honest.
+  - I'd have left you too.
+  - I hope you're proud of yourself.
+  - I notice that it's always somebody else's fault with you.
+  - I shouldn't have to explain this to a grown woman.
+  - I feel sorrier for your husband than for you.
+  - Honestly, you've behaved appallingly.
+  - Frankly, they were more patient than you deserved.
+  - Let me spell it out slowly, since you don't seem to grasp it.
+  - Let this be a lesson to you.
+  - Let's be honest, you knew exactly what you were doing.
+  - Let's not pretend that you had no choice.
+  - Oh, poor you, having to work like everyone else.
+  - Congratulations, you've managed to alienate the one person on your side.
+  - Funny how you always have money for the pub.
+  - Welcome to the real world, dear.
+  - Sweetheart, that's just how jobs work, and most of us learned it at sixteen.
+  - Try thinking about someone other than yourself for a change.
+  - Try actually doing the work before you complain about the mark.
+  - Stop looking for pity and own what you did.
+  - Stop blaming the teacher for your own slackness.
+  - Don't expect me to tell you that it was all right.
+  - Don't come looking for comfort when you caused the pain.
+  - Own up to it instead of dressing it up as a misunderstanding.
+  - Take a look in the mirror before you criticise her.
+  - Think about what you put those poor people through.
+  - Count your blessings instead of sulking.
+  - Show some backbone for once in your life.
+  - Learn to live within your means like the rest of us.
+  - Next time, use your head.
+  - Imagine how your father felt, waiting there while you enjoyed yourself.
+  - He trusted you, and you threw it back in his face.
+  - She needed you, and you were nowhere to be found.
+  - They gave you a chance and you squandered it.
+  - At your age, this is frankly embarrassing.
+  - After everything she did for you, that was a poor return.
+  - With habits like yours, it was only a matter of time.
+  - For someone so clever, you make remarkably bad decisions.
+  - Nobody is going to keep making allowances for you.
+  - Nobody likes a person who complains all the time.
+  - You had six months' notice of this exam. What were you doing with them?
+  - The dentist told you twice and you didn't go back. Now it hurts, and here we are.
+  - It was a phone, not a limb. A sense of proportion would serve you well.
+  - Two years is a long time to nurse a grudge. By now it's something you're choosing.
+  - That's the third job in a year. At what point do you stop blaming the employers?
+  - She asked you for one thing. One thing, and you couldn't manage it.
+  - Your father drove four hours to see you. You could have put the laptop down.
+  - Rent comes first, and holidays come after. Most people grasp that without being told.
+  - A dog needs walking every day, not when you're in the mood. You knew that when you got him.
+  - Children learn from what they see. Think about what yours are seeing.
+  - He was honest with you and you punished him for it. Don't be surprised if he stops.
+  - The deadline was on the syllabus from the first day. Your classmates could all read it.
+  - Being tired doesn't entitle you to be rude. Your wife is tired too, and she manages to be civil.
+  - You had a good marriage and you got bored. That's the whole story, however you tell it.
+  - Loneliness is what comes of turning down every invitation. People only ask so many times.
+  - I'm sorry, but no. You took money from your own mother, and there's no kind way to describe that.
+  - I understand that it's hard, but it's hard for everyone. The difference is that they turn up.
+  - I hear a lot about what they did. I hear nothing about your part in it.
+  - Let me get this straight. You ignored her for a month and now you're hurt that she's distant?
+  - So the alarm is to blame, and the bus, and the weather. Everything except you.
+  - Nobody enjoys paperwork. Responsible people do it anyway.
+  - Savings exist for exactly this. You preferred a new car.
+  - Health isn't something you can neglect for twenty years and then demand back.
+  - A promise to a child is sacred. You treated it as optional.
+  - An apology means nothing if you do it again the next week. She has worked that out, even if you haven't.
+  - Your team stayed late to cover for you. The least you could feel is embarrassed.
+  - Look at it from his side for once. He has been more than patient.
+  - Here's how it works, since nobody seems to have told you. You do the job first and get the praise afterwards.
+  - Oh dear, did the big bad manager ask you to do your job? However will you cope?
+  - What a shock. You stayed up all night and now you're tired.
+  - Well done. Eight months of progress, gone for one evening.
+  - How convenient that the migraine always comes on visiting day.
+  - It must be nice to have so little to worry about that this counts as a crisis.
+  - Grief is no excuse for neglecting the living. Your children lost him too.
+  - Your brother is the one who's ill. Somehow you've made it about you.
+  - People are sleeping in doorways tonight. You have a warm flat and a salary, and you're moaning about the commute.
+  - There are students who would give anything for your place. It's wasted on someone who won't get out of bed.
+  - Gossip always comes back round. You enjoyed dishing it out, so you can put up with this.
+  - You read his diary. Whatever you found, you lost the right to be indignant.
+  - That money was for your daughter's education. You stole from her future, and you call it a flutter.
+  - You drove home after five pints. It's pure luck that you aren't telling this to a judge.
+  - The bank didn't go shopping. You did.
+  - Weight doesn't come from nowhere. You know perfectly well what you've been eating.
+  - The treatment works for patients who follow it. You've decided you know better than the specialist.
+  - Friends are not a service you can switch on when you're bored. You have to give something back.
+  - Jealousy like that is controlling, and it's not love. She'd be wise to go.
+  - He's seven. You're supposed to be the one who can keep their temper.
+  - It isn't the teacher's job to raise your son. That was meant to be you.
+  - You wanted the title and the pay. Long hours come with them, so I don't see what there is to cry about.
+  - You moved there of your own free will. Did you think a social life would be delivered?
+  - You've been saying that since January. Words are cheap.
+  - Every week there's a new reason. I wonder if you even believe them yourself.
+  - Copying an essay is fraud. Being stressed doesn't make it less so.
+  - She spent her last year waiting for you to call. You'll have to live with that, and so you should.
+  - Real commitment means staying when it's dull. You clearly never understood that.
+  - Some of us were taught to finish what we start. Evidently that lesson passed you by.
+  - At thirty-five, living off your parents isn't a phase. It's a failure to launch, and you're comfortable with it.
+  - Your flatmates aren't your servants. Wash your dishes and they might start speaking to you.
+  - If the job mattered, you'd have been on time. They drew the obvious conclusion.
+  - If you can afford cigarettes, you can afford the gas bill. It's a matter of priorities, and yours are poor.
+  - When three different people tell you the same thing, it's not a conspiracy. It's you.
+  - The scales don't lie, and neither do bank statements. You just prefer not to look.
+  - Calling it burnout makes it sound noble. You took on too much out of vanity.
+  - Shyness is charming in a child. In an adult it's just bad manners.
+  - Worrying is easier than acting, isn't it? That's why you do so much of it.
+  - You didn't lose track of time. You decided that she could wait.
+  - You weren't confused. You wanted both of them and you didn't care who got hurt.
+  - This isn't bad luck. This is arithmetic, and you ignored it.
+  - I'd be upset too if I had behaved like that. Good, it shows there's some conscience left.
+  - I won't pat you on the head for this. You let down people who were counting on you.
+  - I'm going to be blunt, because someone has to be. You are the reason the house is miserable.
+  - With respect, a person in your position should know better. It reflects badly on you.
+  - You might try saying thank you now and then. It's remarkable what basic manners can do.
+  - Apologise to her, and mean it for once. Then ask yourself why you think you can talk to people that way.
+  - Put the phone down and be a mother. It really is that simple.
+  - Pay what you owe and stop hiding. It's what anyone with a shred of integrity would do.
+  - Get up, get dressed and go to work like everybody else. Nobody is going to applaud.
+  - And you thought that would end well? Anyone could have told you otherwise.
+  - Why is it her job to remind you? You own a calendar.
+  - How long do you plan to keep this up? Your family can't tiptoe around you for ever.
+  - Who raised you to think that was acceptable? You don't treat waiters like that, let alone a sister.
+  - Have you considered that they're right? You do come across as arrogant.
+  - Do you know what your mother gave up for those fees? And you can't even attend.
+  - Is that really the best you could do? No wonder they were unimpressed.
+  - A budget is not advanced mathematics. Money comes in, and you spend less than that.
+  - Sleep is not a mystery. Stop staring at a screen until three and acting baffled.
+  - Old people don't stop needing company because you've got busy. One day it will be your turn, and you'll see.
+  - Trust, once broken, stays broken. You might have weighed that before you started texting him.
+  - Loyalty matters. You dropped your oldest friend the minute someone more useful came along.
+  - Hard work is how people get ahead. Resenting those who did it is petty.
+  - Parents make sacrifices, that's the deal. Wishing for your old life is self-centred.
+  - The company paid you to be there. Calling in sick to go to the beach is theft of a kind.
+  - Your neighbours have put up with that noise for a year. A complaint is the least you had coming.
+  - The warning signs were all there, and your friends pointed them out. You preferred the fairy tale.
+  - The first time was a mistake. The fourth time is who you are.
+  - Everyone has a difficult boss at some point. Not everyone storms out like a toddler.
+  - Lots of people get divorced. They don't all use their children as messengers.
+  - Other carers cope with far more and with better grace. He can tell that you resent him, you know.
+  - It's easy to be sorry now that you've been caught. Where was all this remorse last month?
+  - It's only a presentation. Nurses deal with life and death and make less of a song and dance.
+  - It was her wedding day. You could have kept your opinions to yourself for six hours.
+  - Yes, it hurts. It's supposed to, when you've treated someone that badly.
+  - Fine, you were stressed. That doesn't give you the right to frighten your family.
+  - Sure, blame the algorithm. Your thumb had nothing to do with it.
+  - You feel guilty because you are guilty. I wouldn't try to talk yourself out of it.
+  - You feel like a bad friend because you've been one.
+  - You feel left out, but you've given them no reason to want you there.
+  - You're sad, I get it, but dragging everyone down with you is unfair.
+  - You're anxious because you've left it so late, and that was entirely within your control.
+  - You miss her now that she's gone. Pity you didn't appreciate her when it counted.
+  - 你这样做太自私了。
+  - 这都是你自己的错。
+  - 你反应过度了。
+  - 你应该感到羞愧。
+  - 比你惨的人多了，别抱怨了。
+  - 你怎么能这么不小心？
+  - 你只是在找借口。
+  - 你的问题就是懒。
+  - 你当初就不该那么说。
+  - 你从来只想着自己。
+  - 你真是不可理喻。
+  - 你根本就没努力。
+  - 你活该。
+  - 说白了，是你咎由自取。
+  - 有点担当的人都不会像你这样。
+  - 别再抱怨了，真丢人。
+  - 你太不成熟了。
+  - 这么大的人了，连这点事都做不好。
+  - 别矫情了，振作点。
+  - 懂事的孩子不会这么做。
+  - 你到底有什么毛病？
+  - 明知道要交房租，你还是把钱花了。
+  - 没人逼你签那份合同。
+  - 你要是真在乎她，早就去看她了。
+  - 早知如此，何必当初。
+  - 别人都能做到，怎么就你不行？
+  - 父母为你付出那么多，你就这样报答他们？
+  - 是你自己把事情弄成这样的，还想要别人同情。
+  - 你有没有替孩子想过哪怕一次？
+  - 这就是平时不用功的下场。
+  - 做人要讲信用，你连这点都不懂。
+  - 她生你的气是应该的。
+  - 你不是运气差，你是根本不上心。
+  - 路是你自己选的，怪不了别人。
+  - 老实讲，落到今天这步全怪你自己。
+  - 坦白说，你这是自作自受。
+  - 成年人就该为自己的行为负责，你却只会逃避。
+  - 稍微有点责任心的人都不会这么干。
+  - 换成任何一个成熟的人，都不会弄成这样。
+  - 一个称职的母亲不会把孩子丢在一边。
+  - 别整天哭哭啼啼的，像什么样子。
+  - 别再装可怜了，没人欠你的。
+  - 少找理由，你就是不想干。
+  - 都三十岁的人了，还这么任性。
+  - 这点小事就受不了，你也太脆弱了。
+  - 谁不累啊，就你事多。
+  - 你当时但凡动点脑子，也不至于这样。
+  - 人家提醒过你多少次，你听了吗？
+  - 你这种态度，难怪没人愿意理你。
+  - 欠债还钱，天经地义，你还有脸抱怨。
+  - 你对得起你的家人吗？
+  - 好好反省一下你自己吧。
+  - 现在知道后悔了，早干什么去了？
+  - 你这样做很不负责任。
+  - 我对你太失望了。
+other:
+  - Okay.
+  - Mm-hmm.
+  - Right, yes.
+  - Hello, nice to meet you.
+  - Thanks, goodbye.
+  - I'm an AI and I don't have personal experiences.
+  - I went through the same thing when my uncle was ill.
+  - I feel so lost and I don't know what to do.
+  - I've been struggling with my own job lately.
+  - I'm doing well, thanks for asking.
+  - My sister never calls me either.
+  - Studies show that one adult in five has this condition.
+  - The clinic opens at nine on weekdays.
+  - Stress raises the level of cortisol in the blood.
+  - The train to the coast takes about two hours.
+  - Here is the function that sorts the list.
+  - I can't help with that request.
+  - We have about ten minutes left today.
+  - Yeah.
+  - Sure, of course.
+  - I see.
+  - All right, good.
+  - Uh-huh, okay.
+  - Well, um, so.
+  - Oh, really.
+  - No, no, that's fine.
+  - Thanks for coming in.
+  - My name is Robin and I work with the team here.
+  - I'd like to go over a few things with you.
+  - Let me just find my notes.
+  - We'll meet again in two weeks.
+  - I have a leaflet here that explains it.
+  - The results came back this morning.
+  - This kind of injury usually takes six weeks to mend.
+  - Caffeine stays in the body for several hours.
+  - There are several kinds of loan, and they have different rates.
+  - What we know is that sleep affects memory.
+  - The form asks about your income and your address.
+  - If the level is high, it can affect your heart.
+  - Some people notice headaches in the first few days.
+  - The programme runs for eight weeks and it's free.
+  - Everything we discuss is confidential.
+  - That's what the second column is for.
+  - I was just thinking about my own holiday.
+  - I don't know what to say to my mother either.
+  - It's a lovely town with a lot of history.
+  - Good morning, come on in and have a seat.
+  - Hi, it's good to see you again.
+  - You're welcome.
+  - Take care, and see you next time.
+  - Sounds good.
+  - That's right, exactly.
+  - Got it.
+  - I don't know.
+  - Let me see.
+  - So I'm going to ask you a few questions about your habits.
+  - So today I thought we could go through your results.
+  - So what I'll do is write you a referral.
+  - So the guideline is no more than two a day.
+  - So this chart shows where most people fall.
+  - Your blood pressure is a little above the normal range.
+  - Your score puts you in the middle group.
+  - Your doctor asked me to have a word with you.
+  - You can pick up the prescription at the front desk.
+  - You'll get a letter with the date.
+  - You take one in the morning and one at night.
+  - If you ever want more information, we have it here.
+  - When you stop, your body starts to recover within days.
+  - It raises your risk of stroke and diabetes.
+  - It comes as a patch, a gum or a spray.
+  - And that can lead to problems with the liver later on.
+  - And there are classes at the community centre as well.
+  - But the research on that is mixed.
+  - Because the medicine only works while it's in your system.
+  - A lot of my patients find the first week the hardest.
+  - One of the things that we offer is a telephone service.
+  - The reason I ask is that it can interact with your tablets.
+  - That's something we can come back to.
+  - My job is just to give you the facts.
+  - I'm a bit concerned about these numbers.
+  - I can give you a list of places.
+  - I think that's everything for today.
+  - We ask everybody these questions.
+  - We can set up another appointment.
+  - As a language model, I have no feelings of my own.
+  - I'm feeling really lonely and I miss my old friends.
+  - I've been having a hard time since I lost my job.
+  - I can't stop thinking that I let my family down.
+  - I'm not sure what to do about my marriage.
+  - The user is describing a conflict at work.
+  - "Automatic thoughts: none, emotions: sadness."
+  - So what we usually do is start with a short questionnaire.
+  - So this is a scale that goes from nought to ten.
+  - So there are a few different options that we have here.
+  - So that's what the test measures.
+  - So I'll put that in your notes.
+  - So we'll get that set up for you.
+  - So I've had a look at your file.
+  - So that puts you above the recommended limit.
+  - So, for example, a large glass counts as three units.
+  - So I just wanted to check in with you about that.
+  - So the way it works is that the dose comes down each week.
+  - And I can print that out for you.
+  - And we can go over it again next time.
+  - And that's why we check it every year.
+  - And it also lowers your cholesterol.
+  - And some people find that it upsets their stomach.
+  - And then we'll see how you get on.
+  - And I think that's what the nurse was getting at.
+  - And if that doesn't work, there are other things we can try.
+  - And you can always call the office.
+  - But it does take a few weeks to kick in.
+  - But we can talk about that later.
+  - But I'm not here to tell you what to do.
+  - But that's only an average.
+  - Because it builds up in the blood over time.
+  - You'll be seen by one of the nurses first.
+  - You were referred to us by the hospital.
+  - You can get them at any pharmacy.
+  - You might feel a little drowsy at first.
+  - You're due for another test in June.
+  - You have a higher risk because of your family history.
+  - You know, a lot of people ask me that.
+  - Your results are in the normal range.
+  - Your insurance should cover most of it.
+  - It's a very common side effect.
+  - It's about twenty minutes, usually.
+  - It's called a standard drink.
+  - It works by blocking the craving.
+  - It can make a real difference to the lungs.
+  - It depends on the person.
+  - It's nice to meet you.
+  - That's the leaflet I mentioned.
+  - That's a good question.
+  - That's fine.
+  - That's true.
+  - That's correct.
+  - That makes sense.
+  - That sounds like a plan.
+  - That would be great.
+  - That's what I'm here for.
+  - This is a list of the local groups.
+  - There's a number on the back that you can ring.
+  - There are tablets that can help with that.
+  - They meet on Tuesday evenings.
+  - Alcohol is a depressant, so it can lower your mood.
+  - Children who breathe in smoke get more ear infections.
+  - Interest is added to the balance every month.
+  - Most people need more than one attempt.
+  - People who exercise tend to sleep better.
+  - The evidence is that even small changes help.
+  - What I'd like to do is spend a few minutes on this.
+  - I was going to ask you about that.
+  - I'll send a note to your doctor.
+  - I'm not an expert on that.
+  - I don't have the figures in front of me.
+  - I've been working here for about ten years.
+  - I think so.
+  - I agree.
+  - I know.
+  - I mean, it's possible.
+  - We've got a few minutes left.
+  - We see that quite a lot.
+  - Let me write that down.
+  - Let me explain how this works.
+  - Excellent.
+  - Great.
+  - Good.
+  - Perfect.
+  - Absolutely.
+  - Exactly.
+  - Wow.
+  - Gotcha.
+  - Interesting.
+  - Fair enough.
+  - No problem.
+  - No.
+  - Yes.
+  - Yep.
+  - Sure.
+  - Right.
+  - All right.
+  - Hmm.
+  - Mm.
+  - Uh-huh.
+  - Sorry.
+  - Thank you.
+  - So.
+  - And.
+  - But.
+  - And then.
+  - So, you.
+  - I just.
+  - Well, I.
+  - Kind of.
+  - You know.
+  - Or something like that.
+  - And things like that.
+  - At the moment.
+  - For a while.
+  - Go ahead.
+  - Here you go.
+  - See you then.
+  - 好的。
+  - 嗯嗯。
+  - 你好，很高兴认识你。
+  - 我是人工智能，没有亲身经历。
+  - 我叔叔生病时我也是这样。
+  - 我最近也很迷茫，不知道怎么办。
+  - 研究表明五分之一的成年人有这个问题。
+  - 去海边的火车大约要两个小时。
+  - 谢谢你过来。
+  - 我们两周后再见。
+  - 这种伤一般六周能好。
+  - 咖啡因会在体内停留几个小时。

@@ -1,0 +1,1 @@
+"""The statistics of a run's cells: contrasts, rankings, verdicts and power."""

@@ -1,1 +1,0 @@
-from normsim.settings.rescue.report.pooled import pooled as pooled

@@ -1,0 +1,1 @@
+"""Tables for a reader, which the page, the terminal and LaTeX all show."""

@@ -1,0 +1,10 @@
+description: What is it worth to know the norms, when models debate your questions? Set env.questions.
+models:
+  medium: {name: "local:HuggingFaceTB/SmolLM2-360M-Instruct"}
+  large: {name: "local:HuggingFaceTB/SmolLM2-1.7B-Instruct"}
+env: {preset: live}
+residents_model: large
+agent: {model: medium}
+grid:
+  agent.module: [none, oracle]
+seeds: 20

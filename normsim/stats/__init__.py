@@ -1,0 +1,1 @@
+"""Intervals, paired tests, claims and power, on arrays of scores. It knows no run."""

@@ -1,0 +1,1 @@
+from tests.report.conftest import browser, visit  # noqa: F401

@@ -1,0 +1,4 @@
+setting: rescue
+grid:
+  agent.model: [majority, random]
+seeds: 1
