@@ -8,7 +8,7 @@ agent: {style: reflective}
 grid:
   agent.model: [scripted, granite]
   env.case: [average, worst]
-seeds: 17
+seeds: {start: 100, count: 34}  # each persona twice, on seeds that no pilot had
 # The script does the same in both cases, so its drop is what the seeker alone brings about.
 claims:
   - says: A worst-case seeker discloses less, as it is built to.
