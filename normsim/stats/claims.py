@@ -22,6 +22,7 @@ class Evidence(NamedTuple):
 
     numbers: dict[str, Any]  # `effect`, `low`, `high`, `n` and `p`, among others
     seeds_needed: Callable[..., int | None]  # to settle it, at the level `alpha`
+    seeds_to_rule_out: int | None = None  # an effect as large as the margin
 
 
 def on_difference(
@@ -44,7 +45,9 @@ def on_difference(
         room = round(abs(margin - abs(row["effect"])), 9) or margin
         return Evidence(row, partial(seeds_for_difference, differences, room, reach[1] - reach[0]))
     sought = round(row["effect"], 9) or margin
-    return Evidence(row, partial(seeds_for_difference, differences, sought, width))
+    room = round(margin - row["effect"] * (1 if expect == "higher" else -1), 9)
+    to_rule_out = seeds_for_difference(differences, room, width) if room > 0 else None
+    return Evidence(row, partial(seeds_for_difference, differences, sought, width), to_rule_out)
 
 
 def on_variation(table: pd.DataFrame, limits: Limits, margin: float) -> Evidence:

@@ -204,6 +204,17 @@ def test_where_no_effect_was_seen_the_seeds_are_for_one_of_a_tenth():
         assert 80 <= row.seeds <= 105 and row.note.endswith("an effect of 0.10")
 
 
+def test_the_seeds_for_a_tiny_effect_are_those_that_rule_out_the_margin():
+    def judged(repeats, **margin):
+        cells = [cell({"f": "a"}, np.tile([0.5, -0.49, 0.3, -0.3], repeats))]
+        return judge(cells, against=0.0, expect="higher", **margin).iloc[0]
+
+    pilot = judged(3, margin=0.2)
+    assert pilot.verdict == "inconclusive" and pilot.note.endswith("rule out an effect of 0.2")
+    assert pilot.seeds < 60 < 10_000 < judged(3).seeds
+    assert judged(pilot.seeds // 4, margin=0.2).verdict == "contradicted"
+
+
 CLAIM = {
     "says": MARKUP,
     "measure": "copying",

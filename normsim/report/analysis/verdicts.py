@@ -89,7 +89,8 @@ def _tests(claim: Claim, grid: list[CellScores]) -> Iterator[Data]:
         cells = of + against
         scores = np.concatenate([cell.scores[claim.measure] for cell in cells])
         limits = limits_of(cells, claim.measure) or guess_limits(scores)
-        row, seeds_needed = _evidence(claim, trial, grid, limits)
+        evidence = _evidence(claim, trial, grid, limits)
+        row = evidence.numbers
         row["level"] = trial.level
         row["backbone"] = ", ".join(dict.fromkeys(cell.backbone for cell in cells))
         row["produced_by"] = produced_by(of, claim.measure)
@@ -97,7 +98,7 @@ def _tests(claim: Claim, grid: list[CellScores]) -> Iterator[Data]:
         row["failed"] = len(set().union(*(cell.failed for cell in cells)))
         if any(cell.missing for cell in cells):
             row["note"] = "some of its episodes have not run"
-        yield row | {"seeds_needed": seeds_needed, "played": min(len(c.scores) for c in cells)}
+        yield row | {"evidence": evidence, "played": min(len(c.scores) for c in cells)}
 
 
 def _evidence(claim: Claim, trial: Trial, grid: list[CellScores], limits: Limits) -> Evidence:
@@ -127,18 +128,26 @@ def _summed_up(side: Side, grid: list[CellScores], measure: str) -> pd.Series:
 
 def _conclusion(row: Data, p_holm: float, alpha: float, has_margin: bool) -> Data:
     found = verdict(row, p_holm, row["expect"], row["margin"] if has_margin else 0)
-    conclusion = {"p_holm": p_holm, "verdict": found}
-    if found == CONTRADICTED and has_margin and row["expect"] != "equal":
-        within = f"its interval rules out an effect of more than {row['margin']:g}"
-        return conclusion | {"note": "; ".join(filter(None, [row.get("note"), within]))}
-    if conclusion["verdict"] != INCONCLUSIVE or not (needed := row["seeds_needed"](alpha=alpha)):
-        return conclusion
+    seeds, remark = None, ""
+    if found == INCONCLUSIVE:
+        seeds, remark = _advice(row, alpha, has_margin)
+    elif found == CONTRADICTED and has_margin and row["expect"] != "equal":
+        remark = f"its interval rules out an effect of more than {row['margin']:g}"
+    note = "; ".join(filter(None, [row.get("note"), remark]))
+    return {"p_holm": p_holm, "verdict": found, "seeds": seeds} | ({"note": note} if note else {})
+
+
+def _advice(row: Data, alpha: float, has_margin: bool) -> tuple[int | None, str]:
+    """The seeds that would settle an inconclusive test the quickest way, and that in words."""
+    evidence = row["evidence"]
+    if not (needed := evidence.seeds_needed(alpha=alpha)):
+        return None, ""
+    is_seen = round(row["effect"], 9) and (row.get("sd") != 0)
+    aim = f"settle an effect of {'this size' if is_seen else words.number(row['margin'])}"
+    if row["expect"] == "equal":
+        aim = f"tell whether it is within {row['margin']:g}"
+    elif has_margin and (evidence.seeds_to_rule_out or needed) < needed:
+        needed, aim = evidence.seeds_to_rule_out, f"rule out an effect of {row['margin']:g}"
     # Only some of the seeds that are played may have the measure.
     seeds = ceil(max(needed, row["n"] + 1) * row["played"] / row["n"])
-    is_seen = round(row["effect"], 9) and (row.get("sd") != 0)
-    size = "this size" if is_seen else words.number(row["margin"])
-    advice = f"about {seeds:,} seeds would settle an effect of {size}"
-    if row["expect"] == "equal":
-        advice = f"about {seeds:,} seeds would tell whether it is within {row['margin']:g}"
-    note = "; ".join(filter(None, [row.get("note"), advice]))
-    return conclusion | {"seeds": seeds, "note": note}
+    return seeds, f"about {seeds:,} seeds would {aim}"
