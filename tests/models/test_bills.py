@@ -154,6 +154,16 @@ def reasons_at_length(_, request):
     return 200, completion("I would rather hear the evidence first.") | {"usage": usage}, {}
 
 
+def test_an_estimate_warns_of_no_hidden_reasoning_where_a_local_model_has_a_limit(tmp_path):
+    def notes(**settings):
+        model = {"name": "local:org/model", **settings}
+        spec = {"models": {"m": model}, "agent": {"model": "m"}, "env": {"debates": 1}}
+        return estimate(make_plan(read_study(write_spec(tmp_path, spec))), tmp_path / "run").notes
+
+    assert "hidden reasoning is unknown" in notes()[0]
+    assert notes(max_tokens=80)[0].endswith("none can pass 80 tokens.")
+
+
 def test_an_estimate_uses_the_first_calls_or_the_users_figure(server, tmp_path):
     def dry_run(**model):
         spec = write_spec(tmp_path, server.spec({"price": PRICE, **model}, seeds=4))

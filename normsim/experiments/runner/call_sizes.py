@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from normsim.experiments.store.database import Store
 from normsim.models.chat import Turn, estimate_tokens
+from normsim.models.entry import ModelEntry
+from normsim.models.limits import reply_limit
 from normsim.models.replies import strip_thinking
 
 _EPISODES_READ = 20
@@ -22,12 +24,15 @@ class CallSizes(NamedTuple):
     cached: float = 0  # the share of the input that is read from a cache
     cache_writes: float = 0  # and written to it
 
-    def describe(self, model: str) -> str:
+    def describe(self, entry: ModelEntry) -> str:
         """What the model's estimate rests on."""
+        model = entry.name
         if self.calls:
             return f"{model}: tokens are estimated from {self.calls:,} calls of this run."
         if self.output:
             return f"{model}: each reply is counted as its reply_tokens, {self.output:,}."
+        if entry.is_local and (limit := reply_limit(entry.settings)):
+            return f"{model}: replies are taken to be short, and none can pass {limit:,} tokens."
         return (
             f"{model}: hidden reasoning is unknown and not counted, and may cost many times more. "
             "Run one seed and estimate again, or give the model reply_tokens."

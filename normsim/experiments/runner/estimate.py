@@ -69,7 +69,7 @@ def estimate(plan: Plan, folder: Path) -> Estimate:
                 counted.add(call.key)
                 times = counts[cell.digest] / len(seeds)
                 usage.setdefault(call.model, Usage()).add(call.usage, times)
-    notes = [size.describe(name) for (name, _), size in sizes.items() if name in usage]
+    notes = [size.describe(entries[key]) for key, size in sizes.items() if key[0] in usage]
     return Estimate(plan.size, plan.size - len(left), usage, list(dict.fromkeys(notes)))
 
 
