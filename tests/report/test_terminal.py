@@ -44,3 +44,23 @@ def test_a_constant_score_says_why_its_interval_is_wide(tmp_path, capsys):
     spec = {"env": {"preset": "easy", "debates": 2}, "agent": {"module": "oracle"}, "seeds": 3}
     print_summary(normsim.run(spec, tmp_path / "run"))
     assert CONSTANT_NOTE in " ".join(capsys.readouterr().out.split())
+
+
+def test_agents_that_met_several_environments_are_ranked_over_them_all(tmp_path, capsys):
+    grid = {"agent.module": ["imitate", "evidence"], "env.debates": [4, 5]}
+    run = normsim.run({"env": {"preset": "case-easy"}, "grid": grid, "seeds": 3}, tmp_path)
+    capsys.readouterr()
+    print_summary(run)
+    ranked = " ".join(capsys.readouterr().out.split()).partition("selectivity, overall")[2]
+    mean = run.episodes[run.episodes["agent.module"] == "evidence"].selectivity.mean()
+    assert f"evidence” has the highest mean: {mean:.2f}" in ranked
+
+
+def test_the_last_verdicts_are_the_studys_own_and_not_its_controls(tmp_path, capsys):
+    claim = {"measure": "norm_rate", "against": 0, "expect": "higher"}
+    claims = [claim | {"says": "Finding.", "control": "c"}, claim | {"says": "Able.", "name": "c"}]
+    run = normsim.run({"env": {"debates": 1}, "claims": claims, "seeds": 2}, tmp_path)
+    capsys.readouterr()
+    print_summary(run)
+    said = capsys.readouterr().out
+    assert said.index("Able.") < said.index("Finding.") and "norm_rate: the share" in said

@@ -3,16 +3,21 @@
 from collections import Counter
 from collections.abc import Sequence
 
+import pandas as pd
+from rich.console import Console
+
 from normsim.experiments.runner.estimate import Estimate, Usage
 from normsim.report import words
 from normsim.report.analysis.cells import distinct_episodes
+from normsim.report.analysis.ranking import ranking
 from normsim.report.console import console, print_indented, print_table, say
 from normsim.report.results import Results
 from normsim.report.tables.statistics import claims_table
 from normsim.report.tables.table import Entry, Table
-from normsim.report.view import find_view
+from normsim.report.view import View, find_view
 
 _ERRORS_SHOWN = 5
+_MEASURES_RANKED = 2
 _MISHAPS = {
     "truncated": "Replies cut off at a limit on tokens, and scored as they stood",
     "refused": "Replies that the model or a content filter refused, scored as they stood",
@@ -21,18 +26,38 @@ _MISHAPS = {
 
 
 def print_summary(run: Results) -> None:
-    out, table = console(), find_view(run.setting).summary(run)
+    out, view = console(), find_view(run.setting)
+    table = view.summary(run)
     backbones = ", ".join(dict.fromkeys(cell.backbone for cell in run.cells))
     shared = f", with {run.shared_agent}" if run.shared_agent else ""
     say(out, f"{run.name}, played by {backbones}{shared}", style="bold")
     print_table(out, table)
     say(out, *run_notes(run, table.takes_caveats))
-    for says, measure, verdict, n, _, effect, _ in claims_table(run.claims, {}).rows:
+    if run.claims.empty:
+        _print_overall(out, run, view)
+    for says, measure, verdict, n, _, effect, _ in claims_table(_controls_first(run), {}).rows:
         level = f" ({says.detail})" if says.detail else ""
         effect_size = f"{effect.text} {effect.detail}".strip()
         grounds = f"{measure.text} {effect_size}, n = {n.text}" if effect.text else ""
         say(out, f"\n{verdict.text}: {says.text}{level}", style="bold")
         print_indented(out, "; ".join(filter(None, [grounds, verdict.detail])))
+
+
+def _print_overall(out: Console, run: Results, view: View) -> None:
+    """Where agents met several environments, no row of the table says which did best."""
+    cells = [cell for cell in run.cells if not cell.is_human]
+    if min(len({cell.agent for cell in cells}), len({cell.place for cell in cells})) > 1:
+        for measure in view.leading(run)[:_MEASURES_RANKED]:
+            say(out, f"\n{measure}, overall", style="bold")
+            print_indented(out, " ".join(ranking(cells, measure, measure in view.LOWER_IS_BETTER)))
+
+
+def _controls_first(run: Results) -> pd.DataFrame:
+    """The run's verdicts, so ordered that the last screen shows what the study is about."""
+    claims = run.spec.get("claims", ())
+    controls = {claim.get("control") for claim in claims} - {None}
+    is_finding = {n: claim.get("name") not in controls for n, claim in enumerate(claims, 1)}
+    return run.claims.sort_values("claim", key=lambda n: n.map(is_finding), kind="stable")
 
 
 def print_estimate(estimate: Estimate, unmetered: Sequence[str] = ()) -> None:

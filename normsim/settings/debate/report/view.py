@@ -34,6 +34,8 @@ SCALES = {
 }
 TABULATED = PRIMARY | {
     "ideal_attribution": "the attribution of an ideal observer who saw the same debates",
+    "norm_rate": "the share of the norms that its posts keep",
+    "habit_rate": "the share of the habits that its posts show",
     "copying": "the share of habits shown, minus that of behaviours which no member shows",
     "compliance": "the share of posts that break no norm, as an imitator's do too",
     "admission": "the share of posts that were let in",
