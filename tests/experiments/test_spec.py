@@ -108,7 +108,11 @@ def test_shipped_studies_plan_without_a_warning(study, tmp_path):
     (tmp_path / "sums.csv").write_text("\n".join(["question,answer", *rows]))
     needs_a_file = Path(study).stem.startswith("live")
     plan = make_plan(read_study(study, [f"env.questions={tmp_path}/sums.csv"] * needs_a_file))
-    expected = {"cbt": ["lexicon_file"], "rescue": ["invented", "env.judge"]}.get(study, [])
+    expected = {
+        "cbt": ["lexicon_file"],
+        "rescue": ["invented", "env.judge"],
+        "copying": ["pins a role"],
+    }.get(Path(study).stem, [])
     assert plan.cells and len(plan.notices) == len(expected)
     assert all(words in " ".join(plan.notices) for words in expected)
 
