@@ -113,9 +113,9 @@ def sensitivity_tables(
 
 def claims_table(verdicts: pd.DataFrame, periods: Mapping[str, str]) -> Table:
     """A row for each test of a claim."""
-    rows, has_unable = verdicts.to_dict("records"), (verdicts.verdict == UNABLE).any()
+    rows = verdicts.to_dict("records")
     labels = {
-        "claim": [_claim(row, is_numbered=has_unable) for row in rows],
+        "claim": [_claim(row) for row in rows],
         "measure": [Entry(row["measure"], expectation(row)) for row in rows],
         "verdict": [_verdict(row) for row in rows],
     }
@@ -127,7 +127,7 @@ def claims_table(verdicts: pd.DataFrame, periods: Mapping[str, str]) -> Table:
         "The correction is over all of the study's claims, and leaves the intervals as they are.",
         *words.periods(verdicts.measure, periods),
     ]
-    if has_unable:
+    if (verdicts.verdict == UNABLE).any():
         notes.append(
             "Unable: the claim's positive control did not pass, so its effect settles nothing. "
             "A control that is inconclusive may only need more seeds."
@@ -150,11 +150,11 @@ def claim_credit(claim: Data) -> str:
     return f"produced {of or 'by the backbone'}, against scores {against or 'by the backbone'}"
 
 
-def _claim(row: Data, is_numbered: bool) -> Entry:
+def _claim(row: Data) -> Entry:
     """A note on a failed control names it by its number."""
     says = words.level(row["says"])
     level = "" if row["level"] is None else words.describe({row["each"]: row["level"]})
-    return Entry(f"{row['claim']}. {says}" if says and is_numbered else says, level)
+    return Entry(says and f"{row['claim']}. {says}", level)
 
 
 def _verdict(row: Data) -> Entry:
