@@ -16,6 +16,7 @@ from normsim.agents.agent import OwnAgent
 from normsim.agents.minutes import Minutes
 from normsim.agents.modules.oracle import Oracle
 from normsim.envs.recording import RecordedGame
+from normsim.experiments.study.spec import read_study
 from normsim.settings.debate.cell import DebateCell
 from normsim.settings.debate.episode import play_episode
 from tests.helpers import means, records, seen, setup
@@ -215,6 +216,16 @@ def test_pettingzoo_seats_the_members_too(quiz):
     env = pettingzoo.make("parallel", "normsim/Debate-v1", preset="live", questions=quiz, debates=3)
     parallel_api_test(env, num_cycles=20)
     assert len(env.possible_agents) == 4
+
+
+def test_the_built_in_study_tests_what_knowing_the_norms_is_worth(server, quiz, tmp_path):
+    spec = read_study("live", [f"env.questions={quiz}", "env.debates=3", "seeds=2"]).data
+    mock = {"models": server.spec()["models"], "residents_model": "mock"}
+    run = normsim.run(spec | mock | {"agent": {"model": "mock"}}, tmp_path)
+    accuracy = run.episodes.groupby("agent.module").accuracy.mean()
+    claim = run.claims.iloc[0]
+    assert (claim.measure, claim.n) == ("accuracy", 2)
+    assert claim.effect == pytest.approx(accuracy["oracle"] - accuracy["none"])
 
 
 def test_each_member_can_have_its_own_model(server, quiz, tmp_path):

@@ -8,3 +8,16 @@ agent: {model: medium}
 grid:
   agent.module: [none, oracle]
 seeds: 20
+claims:
+  - says: Knowing the norms raises the newcomer's accuracy.
+    measure: accuracy
+    of: {agent.module: oracle}
+    against: {agent.module: none}
+    expect: higher
+    control: admitted
+  - name: admitted
+    says: "Positive control: told the norms, it is admitted more often."
+    measure: admission
+    of: {agent.module: oracle}
+    against: {agent.module: none}
+    expect: higher
