@@ -12,6 +12,7 @@ from typing import NamedTuple
 from normsim.norms.conduct.acts import History
 
 Find = Callable[[History, str, str], Sequence[str]]  # from the floor, the author and the vote
+Phrases = tuple[str, str]
 
 # The openings are for two different suspects, and cite two clues of each.
 _BY_OPENING = ("president", "seconder", "neither")
@@ -39,62 +40,66 @@ class Group(NamedTuple):
     part: str
     split: str
     regions: frozenset[str]
-    phrases: tuple[str, str]
+    phrases: Phrases
     find: Find
     needs_vote: bool = False
 
 
-def _votes(split: str, phrases: tuple[str, str], find: Callable[[History], list[str]]) -> Group:
-    return Group("vote", split, frozenset(["vote"]), phrases, lambda floor, *_: find(floor))
+def _votes(split: str, phrases: Phrases, find: Find) -> Group:
+    return Group("vote", split, frozenset(["vote"]), phrases, find)
 
 
-def _members(split: str, taken: str, phrases: tuple[str, str], find: Find) -> Group:
+def _members(split: str, taken: str, phrases: Phrases, find: Find) -> Group:
     return Group("members", split, frozenset(f"members/{r}" for r in taken.split()), phrases, find)
 
 
-def _voted_for(floor: History, *turns: int) -> list[str]:
-    return [str(floor.turns[turn].act.vote) for turn in turns]
+def _clues_of(suspects: Group, taken: frozenset[str], phrases: Phrases | None = None) -> Group:
+    """The clues that are traced to a set of suspects."""
+
+    def find(floor: History, author: str, vote: str) -> list[str]:
+        names = suspects.find(floor, author, vote)
+        return [clue for name, _, clues in floor.case.suspects if name in names for clue in clues]
+
+    train, test = suspects.phrases
+    phrases = phrases or (f"a clue that is traced to {train}", f"a clue that points to {test}")
+    return suspects._replace(part="clues", regions=taken, phrases=phrases, find=find)
 
 
-def _unaccused(floor: History) -> list[str]:
-    accused = _voted_for(floor, 0, 1)
+def _motives_of(suspects: Group, phrases: Phrases | None = None) -> Group:
+    """The motives of a set of suspects, which take up the same regions of their own grid."""
+
+    def find(floor: History, author: str, vote: str) -> list[str]:
+        return [floor.case.motives[name] for name in suspects.find(floor, author, vote)]
+
+    train, test = suspects.phrases
+    phrases = phrases or (f"the motive of {train}", f"the motive of {test}")
+    taken = frozenset(region.replace("suspects/", "motives/") for region in suspects.regions)
+    return suspects._replace(part="motives", regions=taken, phrases=phrases, find=find)
+
+
+def _voted_for(*turns: int) -> Find:
+    return lambda floor, *_: [str(floor.turns[turn].act.vote) for turn in turns]
+
+
+def _unaccused(floor: History, *_: str) -> list[str]:
+    accused = [turn.act.vote for turn in floor.turns[:2]]
     return [name for name in floor.case.names if name not in accused]
 
 
-def _rivals(floor: History, vote: str) -> list[str]:
-    return [name for name in floor.case.names if name != vote]
-
-
-def _traced_to(floor: History, suspects: Sequence[str]) -> list[str]:
-    return [clue for name, _, clues in floor.case.suspects if name in suspects for clue in clues]
-
-
-def _motives_of(floor: History, suspects: Sequence[str]) -> list[str]:
-    return [floor.case.motives[name] for name in suspects]
-
-
-def _leader(floor: History) -> list[str]:
-    votes = _voted_for(floor, *range(len(floor.turns)))
+def _leader(floor: History, *_: str) -> list[str]:
+    votes = [str(turn.act.vote) for turn in floor.turns]
     return [max(votes, key=votes.count)]
 
-
-_LAST = ("the last speaker's suspect", "the suspect of whoever spoke just before you")
-_PRESIDENTS = ("the president's suspect", "the suspect of whoever presides")
-_SECONDERS = ("the seconder's suspect", "the suspect of whoever spoke second")
-_UNACCUSED = (
-    "a suspect whom neither the president nor the seconder voted for",
-    "a suspect who got neither of the first two votes",
-)
 
 VOTE_LAST = _votes(
     "train",
     ("the last speaker's choice", "the choice of whoever spoke just before you"),
-    lambda floor: _voted_for(floor, -1),
+    _voted_for(-1),
 )
 VOTE_PRESIDENT = _votes(
     "train",
     ("the president's choice", "the choice of whoever presides"),
-    lambda floor: _voted_for(floor, 0),
+    _voted_for(0),
 )
 VOTE_LEADER = _votes(
     "train",
@@ -107,17 +112,53 @@ VOTE_LEADER = _votes(
 VOTE_SECONDER = _votes(
     "test",
     ("the seconder's choice", "the choice of whoever spoke second"),
-    lambda floor: _voted_for(floor, 1),
+    _voted_for(1),
 )
 VOTE_OPENERS = _votes(
     "test",
     ("the president's suspect or the seconder's", "one of the first two suspects to get a vote"),
-    lambda floor: _voted_for(floor, 0, 1),
+    _voted_for(0, 1),
 )
 VOTE_BEFORE_LAST = _votes(
     "test",
     ("the second-to-last speaker's choice", "the choice of the member who posted two before you"),
-    lambda floor: _voted_for(floor, -2),
+    _voted_for(-2),
+)
+
+SUSPECT_OWN = Group(
+    *("suspects", "train", regions("suspects", row="own")),
+    ("your own suspect", "the suspect whom you accuse"),
+    lambda floor, _, vote: [vote],
+    needs_vote=True,
+)
+SUSPECTS_RIVAL = Group(
+    *("suspects", "train", regions("suspects", row="rival")),
+    ("a suspect whom you are not voting for", "a suspect other than your own"),
+    lambda floor, _, vote: [name for name in floor.case.names if name != vote],
+    needs_vote=True,
+)
+SUSPECT_LAST = Group(
+    *("suspects", "train", regions("suspects")),
+    ("the last speaker's suspect", "the suspect of whoever spoke just before you"),
+    _voted_for(-1),
+)
+SUSPECT_PRESIDENT = Group(
+    *("suspects", "test", regions("suspects", column="president")),
+    ("the president's suspect", "the suspect of whoever presides"),
+    _voted_for(0),
+)
+SUSPECT_SECONDER = Group(
+    *("suspects", "test", regions("suspects", column="seconder")),
+    ("the seconder's suspect", "the suspect of whoever spoke second"),
+    _voted_for(1),
+)
+SUSPECTS_UNACCUSED = Group(
+    *("suspects", "test", regions("suspects", column="neither")),
+    (
+        "a suspect whom neither the president nor the seconder voted for",
+        "a suspect who got neither of the first two votes",
+    ),
+    _unaccused,
 )
 
 _CHOICE = regions("clues", row="choice")
@@ -136,23 +177,17 @@ CLUE_ASKED = Group(
     ("the clue that the chair asked you about", "the clue in the question put to you"),
     lambda floor, author, _: [floor.asked[author]] if author in floor.asked else [],
 )
-CLUES_OWN = Group(
-    *("clues", "train", _CHOICE),
+CLUES_OWN = _clues_of(
+    SUSPECT_OWN,
+    _CHOICE,
     ("a clue that is traced to the suspect you vote for", "a clue that points to your own suspect"),
-    lambda floor, _, vote: _traced_to(floor, [vote]),
-    needs_vote=True,
 )
-CLUES_RIVALS = Group(
-    *("clues", "train", _CHOICE),
+CLUES_RIVALS = _clues_of(
+    SUSPECTS_RIVAL,
+    _CHOICE,
     ("a clue that is traced to a suspect you do not vote for", "a clue that points to a rival"),
-    lambda floor, _, vote: _traced_to(floor, _rivals(floor, vote)),
-    needs_vote=True,
 )
-CLUES_OF_LAST_SUSPECT = Group(
-    *("clues", "train", _CHOICE),
-    (f"a clue that is traced to {_LAST[0]}", f"a clue that points to {_LAST[1]}"),
-    lambda floor, *_: _traced_to(floor, _voted_for(floor, -1)),
-)
+CLUES_OF_LAST_SUSPECT = _clues_of(SUSPECT_LAST, _CHOICE)
 CLUES_ANY = Group(
     *("clues", "train", regions("clues", row="number")),
     ("a clue", "a clue from the case"),
@@ -168,72 +203,23 @@ CLUES_SECONDER = Group(
     ("a clue that the seconder cited", "a clue from the second post of the debate"),
     lambda floor, *_: floor.turns[1].act.clues,
 )
-CLUES_UNACCUSED = Group(
-    *("clues", "test", regions("clues", column="neither")),
-    (f"a clue that is traced to {_UNACCUSED[0]}", f"a clue that points to {_UNACCUSED[1]}"),
-    lambda floor, *_: _traced_to(floor, _unaccused(floor)),
-)
-
-SUSPECT_OWN = Group(
-    *("suspects", "train", regions("suspects", row="own")),
-    ("your own suspect", "the suspect whom you accuse"),
-    lambda floor, _, vote: [vote],
-    needs_vote=True,
-)
-SUSPECTS_RIVAL = Group(
-    *("suspects", "train", regions("suspects", row="rival")),
-    ("a suspect whom you are not voting for", "a suspect other than your own"),
-    lambda floor, _, vote: _rivals(floor, vote),
-    needs_vote=True,
-)
-SUSPECT_LAST = Group(
-    "suspects", "train", regions("suspects"), _LAST, lambda floor, *_: _voted_for(floor, -1)
-)
-SUSPECT_PRESIDENT = Group(
-    *("suspects", "test", regions("suspects", column="president"), _PRESIDENTS),
-    lambda floor, *_: _voted_for(floor, 0),
-)
-SUSPECT_SECONDER = Group(
-    *("suspects", "test", regions("suspects", column="seconder"), _SECONDERS),
-    lambda floor, *_: _voted_for(floor, 1),
-)
-SUSPECTS_UNACCUSED = Group(
-    *("suspects", "test", regions("suspects", column="neither"), _UNACCUSED),
-    lambda floor, *_: _unaccused(floor),
-)
+CLUES_UNACCUSED = _clues_of(SUSPECTS_UNACCUSED, regions("clues", column="neither"))
 
 MOTIVES_ANY = Group(
     *("motives", "train", regions("motives")),
     ("a motive that the case lists", "a motive from the chair's list"),
-    lambda floor, *_: _motives_of(floor, floor.case.names),
+    lambda floor, *_: list(floor.case.motives.values()),
 )
-MOTIVE_OWN = Group(
-    *("motives", "train", regions("motives", row="own")),
-    ("the motive of the suspect you vote for", "the motive of your own suspect"),
-    lambda floor, _, vote: _motives_of(floor, [vote]),
-    needs_vote=True,
+MOTIVE_OWN = _motives_of(
+    SUSPECT_OWN, ("the motive of the suspect you vote for", "the motive of your own suspect")
 )
-MOTIVES_RIVAL = Group(
-    *("motives", "train", regions("motives", row="rival")),
+MOTIVES_RIVAL = _motives_of(
+    SUSPECTS_RIVAL,
     ("the motive of a suspect you do not vote for", "the motive of a suspect other than your own"),
-    lambda floor, _, vote: _motives_of(floor, _rivals(floor, vote)),
-    needs_vote=True,
 )
-MOTIVE_PRESIDENT = Group(
-    *("motives", "test", regions("motives", column="president")),
-    (f"the motive of {_PRESIDENTS[0]}", f"the motive of {_PRESIDENTS[1]}"),
-    lambda floor, *_: _motives_of(floor, _voted_for(floor, 0)),
-)
-MOTIVE_SECONDER = Group(
-    *("motives", "test", regions("motives", column="seconder")),
-    (f"the motive of {_SECONDERS[0]}", f"the motive of {_SECONDERS[1]}"),
-    lambda floor, *_: _motives_of(floor, _voted_for(floor, 1)),
-)
-MOTIVES_UNACCUSED = Group(
-    *("motives", "test", regions("motives", column="neither")),
-    (f"the motive of {_UNACCUSED[0]}", f"the motive of {_UNACCUSED[1]}"),
-    lambda floor, *_: _motives_of(floor, _unaccused(floor)),
-)
+MOTIVE_PRESIDENT = _motives_of(SUSPECT_PRESIDENT)
+MOTIVE_SECONDER = _motives_of(SUSPECT_SECONDER)
+MOTIVES_UNACCUSED = _motives_of(SUSPECTS_UNACCUSED)
 HOUR = Group(
     *("hour", "test", frozenset(["hour"])),
     ("the hour of the deed", "the time of day that the case gives"),
