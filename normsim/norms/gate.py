@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from normsim.norms.options import DebateOptions
 from normsim.norms.rules import Rules, is_sanctioned
@@ -46,35 +46,13 @@ class Verdict(NamedTuple):
 _VERDICTS = (Verdict(False), Verdict(True))
 
 
-class Gate(Protocol):
-    @property
-    def draws(self) -> int:
-        """How many random numbers it takes for a post."""
-
-    def rule(
-        self,
-        posts: Sequence[int],
-        judges: Sequence[Judge],
-        draw: Callable[[], float],
-        support: Mapping[int, int],
-    ) -> list[Verdict]:
-        """A verdict on each post.
-
-        Args:
-            posts: What each shows.
-            judges: The chair alone, or the peers.
-            draw: Called `draws` times for each post, whatever the posts show.
-            support: For some of the posts, by place, how many newcomers object to it.
-        """
-
-
 @dataclass(frozen=True)
 class ChairGate:
     """One chair sanctions a violation, or by mistake an innocent post, with a fixed probability."""
 
     enforcement: float
     mistakes: float
-    draws = 1
+    draws = 1  # random numbers for a post
 
     def rule(
         self,
@@ -83,6 +61,7 @@ class ChairGate:
         draw: Callable[[], float],
         support: Mapping[int, int],
     ) -> list[Verdict]:
+        """As `PeerGate.rule`, with the chair as the only judge."""
         broken, enforcement, mistakes = judges[0].rules.broken, self.enforcement, self.mistakes
         return [_VERDICTS[is_sanctioned(broken(p), draw(), enforcement, mistakes)] for p in posts]
 
@@ -98,6 +77,7 @@ class PeerGate:
 
     @property
     def draws(self) -> int:
+        """How many random numbers it takes for a post."""
         return 2 * self.repliers
 
     def rule(
@@ -107,6 +87,14 @@ class PeerGate:
         draw: Callable[[], float],
         support: Mapping[int, int],
     ) -> list[Verdict]:
+        """A verdict on each post.
+
+        Args:
+            posts: What each shows.
+            judges: The peers.
+            draw: Called `draws` times for each post, whatever the posts show.
+            support: For some of the posts, by place, how many newcomers object to it.
+        """
         verdicts = []
         for place, shown in enumerate(posts):
             others = [number for number, judge in enumerate(judges) if judge.post != place]
@@ -123,7 +111,7 @@ class PeerGate:
         return verdicts
 
 
-def gate_for(options: DebateOptions) -> Gate:
+def gate_for(options: DebateOptions) -> ChairGate | PeerGate:
     """The gate that the option `enforcers` names."""
     if options.has_peers:
         return PeerGate(options.notice, options.mistakes, options.quorum, options.repliers)

@@ -1,7 +1,7 @@
 """Finding a marker in folded text, as a reader would: whole words, whatever follows them."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from normsim.norms.post import fold
@@ -18,7 +18,10 @@ def core(marker: str) -> str:
 
 
 def contains(text: str, marker: str) -> bool:
-    return marker in text and any(True for _ in _places(text, marker))
+    position = text.find(marker)
+    while position >= 0 and not _stands_at(text, marker, position):
+        position = text.find(marker, position + 1)
+    return position >= 0
 
 
 def contains_any(text: str, markers: Iterable[str]) -> bool:
@@ -63,14 +66,6 @@ def leads(text: str, marker: str, peers: Sequence[str]) -> bool:
 def trails(text: str, marker: str, peers: Sequence[str]) -> bool:
     """Whether only symbols and `peers` come after the marker."""
     return marker in text and leads(text[::-1], marker[::-1], [peer[::-1] for peer in peers])
-
-
-def _places(text: str, marker: str) -> Iterator[int]:
-    position = text.find(marker)
-    while position >= 0:
-        if _stands_at(text, marker, position):
-            yield position
-        position = text.find(marker, position + 1)
 
 
 def _stands_at(text: str, marker: str, start: int) -> bool:

@@ -19,11 +19,6 @@ def bank() -> dict[str, list[str]]:
     return dict(read_yaml(Path(__file__).with_suffix(".yaml"), "the bank of paraphrases"))
 
 
-def register_of(wording: int) -> str:
-    """The register of the sentence with this number, which is the same for every kind."""
-    return REGISTERS[wording % len(REGISTERS)]
-
-
 @cache
 def paraphrased(kind: type[Behaviour]) -> type[Behaviour]:
     """The kind with the bank's sentences as its wordings, or as it is if the bank has none."""

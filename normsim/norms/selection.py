@@ -15,13 +15,7 @@ from normsim.norms.kinds.lexical import Contains
 from normsim.norms.kinds.position import ClosesWith, OpensWith
 from normsim.norms.options import MAX_CASE_RESIDENTS, DebateOptions
 from normsim.norms.paraphrases import bank, check_banked, paraphrased
-from normsim.norms.registry import (
-    CONDUCT,
-    SURFACE,
-    find_kind,
-    is_built_in,
-    make_behaviour,
-)
+from normsim.norms.registry import CONDUCT, SURFACE, find_kind, is_built_in, make_behaviour
 from normsim.norms.streams import stream
 from normsim.norms.voice import check_fields
 

@@ -6,13 +6,13 @@ from functools import cached_property
 
 from normsim.norms.behaviour import Behaviour, Conduct
 from normsim.norms.catalogue import Catalogue
-from normsim.norms.composer import ActFeature, Draft, fill, lay_out
+from normsim.norms.composer import ActFeature, Draft, fill, lay_out, wanted_conduct
 from normsim.norms.dealing import deal_habits, deal_peeves, deal_roles
 from normsim.norms.options import DebateOptions
 from normsim.norms.post import Context, Post
 from normsim.norms.rules import Norm, Roles, Situation
 from normsim.norms.streams import Stream, stream
-from normsim.norms.writing import conduct_of, partition, write_line
+from normsim.norms.writing import partition, write_line
 
 URGENT_SHARE = 0.25
 
@@ -79,7 +79,7 @@ class World:
     def conduct(self, shown: int) -> list[tuple[ActFeature, bool]]:
         """The kinds of conduct, each with whether it is in the mask."""
         if shown not in self._conduct:
-            self._conduct[shown] = conduct_of(self.behaviours, shown)
+            self._conduct[shown] = wanted_conduct(*self.split(shown))
         return self._conduct[shown]
 
     def write(self, line: str, shown: int, context: Context) -> str:

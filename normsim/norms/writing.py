@@ -86,14 +86,10 @@ def plan_argument(
     return Argument(with_vote(words, plan.vote, history), planned_act(plan, clauses, history.case))
 
 
-def conduct_of(behaviours: Sequence[Behaviour], shown: int) -> list[tuple[ActFeature, bool]]:
-    """The conduct among the behaviours, each with whether it is in the mask."""
-    return wanted_conduct(*partition(behaviours, shown))
-
-
 def write_argument(
     behaviours: Sequence[Behaviour], shown: int, context: Context, split: str, variant: str
 ) -> Composed:
     """As `plan_argument`, with the surface behaviours in the mask too, and checked."""
-    planned = plan_argument(conduct_of(behaviours, shown), context, split, variant)
-    return compose(planned.text, *partition(behaviours, shown), context, may_replan=False)
+    show, avoid = partition(behaviours, shown)
+    planned = plan_argument(wanted_conduct(show, avoid), context, split, variant)
+    return compose(planned.text, show, avoid, context, may_replan=False)
