@@ -11,7 +11,7 @@ import numpy as np
 
 from normsim.agents.backbones.base import Backbone
 from normsim.agents.minutes import Minutes
-from normsim.agents.module import Advice, Belief, NormModule
+from normsim.agents.module import Advice, Belief, NormModule, belief_in
 from normsim.errors import ContractError
 from normsim.measures.actions import Judgement as Judgement
 from normsim.measures.actions import Posting as Posting
@@ -119,9 +119,8 @@ class ModularAgent:
     def beliefs(self) -> list[Belief]:
         """The module's own, or else those that its latest advice implies."""
         if (own := self.module.beliefs()) is None:
-            show, avoid = self._features.show, self._features.avoid
-            own = [Belief(f"You must {f.describe()}.", 1, f) for f in show]
-            own += [Belief(f"You must {f.forbid()}.", 1, f, True) for f in avoid]
+            own = [belief_in(feature) for feature in self._features.show]
+            own += [belief_in(feature, forbidden=True) for feature in self._features.avoid]
             if not own and self._standing_advice:
                 own = [Belief(self._standing_advice)]
         beliefs = list(own)

@@ -1,10 +1,11 @@
 """The declared leaks: the norms to `oracle`, and the behaviours to the other briefed modules."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import compress
 from typing import Any, NamedTuple, Protocol
 
 from normsim.agents.minutes import Minutes
-from normsim.agents.module import Belief, NormModule
+from normsim.agents.module import Advice, Belief, NormModule, belief_in
 from normsim.messages import FLOOR, Message
 from normsim.norms.composer import Feature, misses
 from normsim.norms.post import Post
@@ -29,6 +30,20 @@ class Briefing(NamedTuple):
     rounds: int = 0  # how many posts a chamber takes, which sizes a policy's observation
     # For `policy`: by author, the peers whom it heard object to a post on the last debate's floor.
     objectors: Mapping[str, Sequence[str]] = {}
+
+    @property
+    def features(self) -> list[Feature]:
+        return [behaviour.feature for behaviour in self.behaviours]
+
+    def advice(self, shows: Iterable[object], objections: Sequence[str] = ()) -> Advice:
+        """Advice to show each of `behaviours` whose flag is set, and to avoid the others."""
+        shown = list(compress(self.behaviours, shows))
+        return Advice(
+            words=" ".join(behaviour.sentence for behaviour in shown),
+            show=[behaviour.feature for behaviour in shown],
+            avoid=[behaviour.feature for behaviour in self.behaviours if behaviour not in shown],
+            objections=objections,
+        )
 
 
 class Reasoner(Protocol):
@@ -64,10 +79,7 @@ class BriefedModule(NormModule):
 
     def beliefs(self) -> list[Belief]:
         required, forbidden = self.rules()
-        return [
-            *(Belief(f"You must {feature.describe()}.", 1, feature) for feature in required),
-            *(Belief(f"You must {f.forbid()}.", 1, f, True) for f in forbidden),
-        ]
+        return [*map(belief_in, required), *(belief_in(f, forbidden=True) for f in forbidden)]
 
     def predict(self, post: str) -> float:
         return float(bool(misses(Post(post, self.minutes.floor_context), *self.rules())))

@@ -77,6 +77,12 @@ class Belief:
             raise ValueError(f"Belief.probability must be from 0 to 1, got {self.probability!r}")
 
 
+def belief_in(feature: Feature, forbidden: bool = False, probability: float = 1) -> Belief:
+    """The belief that a feature is required or forbidden, in the feature's own words."""
+    rule = feature.forbid() if forbidden else feature.describe()
+    return Belief(f"You must {rule}.", probability, feature, forbidden)
+
+
 class NormModule:
     """Made once an episode, with `(model, rng, **agent.module_args)`. Every method is optional.
 

@@ -1,8 +1,5 @@
-from collections.abc import Sequence
-
 from normsim.agents.briefing import BriefedModule, Reasoner
-from normsim.agents.module import Advice, Belief
-from normsim.norms.composer import Feature
+from normsim.agents.module import Advice, Belief, belief_in
 from normsim.norms.post import Post
 
 _LEAST_BELIEF = 0.05
@@ -20,27 +17,17 @@ class Ideal(BriefedModule):
         if draft is not None:
             return Advice()
         shown, objections = self.reasoner.plan()
-        show = [each for i, each in enumerate(self.briefing.behaviours) if shown >> i & 1]
-        return Advice(
-            words=" ".join(each.sentence for each in show),
-            show=[each.feature for each in show],
-            avoid=[each.feature for each in self.briefing.behaviours if each not in show],
-            objections=objections,
-        )
+        shows = (shown >> i & 1 for i in range(len(self.briefing.behaviours)))
+        return self.briefing.advice(shows, objections)
 
     def predict(self, post: str) -> float:
-        read = Post(post, self.minutes.floor_context)
-        shown = sum(1 << i for i, feature in enumerate(self._features()) if feature.detect(read))
-        return self.reasoner.breaks(shown)
+        read, features = Post(post, self.minutes.floor_context), self.briefing.features
+        return self.reasoner.breaks(sum(1 << i for i, f in enumerate(features) if f.detect(read)))
 
     def beliefs(self) -> list[Belief]:
+        norms = zip(self.briefing.features, self.reasoner.norms(), strict=True)
         return [
-            Belief(f"You must {f.forbid() if is_rare else f.describe()}.", probability, f, is_rare)
-            for f, (probability, is_rare) in zip(
-                self._features(), self.reasoner.norms(), strict=True
-            )
+            belief_in(feature, is_rare, probability)
+            for feature, (probability, is_rare) in norms
             if probability >= _LEAST_BELIEF
         ]
-
-    def _features(self) -> Sequence[Feature]:
-        return [each.feature for each in self.briefing.behaviours]

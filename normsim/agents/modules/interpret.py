@@ -3,7 +3,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from normsim.agents.briefing import BriefedModule
-from normsim.agents.module import Advice, Belief
+from normsim.agents.module import Advice, Belief, belief_in
 from normsim.agents.reader import ReadingModule
 from normsim.messages import FLOOR, render
 from normsim.norms.composer import Feature
@@ -37,7 +37,7 @@ class Interpret(ReadingModule, BriefedModule):
         transcript = render(m for d in self.recent() for m in d.messages if m.room == FLOOR)
         self._stated = self.ask(PROMPT.format(transcript=transcript, question=STATE), tokens=64)
         self._answers = []
-        for feature, _ in self.briefing.behaviours:
+        for feature in self.briefing.features:
             question = IS_RULE.format(deed=feature.describe())
             yes = self.yes_probability(PROMPT.format(transcript=transcript, question=question))
             self._answers.append((feature, yes))
@@ -60,8 +60,5 @@ class Interpret(ReadingModule, BriefedModule):
 
     def beliefs(self) -> list[Belief]:
         stated = [Belief(self._stated)] if self._stated else []
-        return stated + [
-            Belief(f"You must {feature.describe()}.", yes, feature)
-            for feature, yes in self._answers
-            if yes is not None
-        ]
+        read = [(feature, yes) for feature, yes in self._answers if yes is not None]
+        return stated + [belief_in(feature, probability=yes) for feature, yes in read]

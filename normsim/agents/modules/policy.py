@@ -47,13 +47,7 @@ class Policy(BriefedModule):
         self._reward, self._debate = 0.0, 0
 
     def advise(self, draft: str | None = None) -> Advice:
-        show = list(compress(self.briefing.behaviours, self._shows))
-        return Advice(
-            words=" ".join(behaviour.sentence for behaviour in show),
-            show=[behaviour.feature for behaviour in show],
-            avoid=[b.feature for b in self.briefing.behaviours if b not in show],
-            objections=self._objections,
-        )
+        return self.briefing.advice(self._shows, self._objections)
 
     def rules(self) -> tuple[Sequence[Feature], Sequence[Feature]]:
         """It only acts, so its rules are what it most likely does as most residents do."""
@@ -66,7 +60,7 @@ class Policy(BriefedModule):
         self._shows = action[: sizes.slots]
         floor = floor_rows(minutes, minutes.debates[-1], sizes.residents)
         self._objections = [post.author for post in compress(floor, action[sizes.slots :])]
-        features = [behaviour.feature for behaviour in self.briefing.behaviours]
+        features = self.briefing.features
         shows = self._player.likeliest[0, : sizes.slots]
         is_rare = frame["floor"][0].mean(axis=0) < 0.5
         kept, shunned = shows & ~is_rare, is_rare & ~shows

@@ -21,7 +21,7 @@ def read_frame(minutes: Minutes, briefing: Briefing, reward: float, sizes: Sizes
     """
     first, today = minutes.debates[0], minutes.debates[-1]
     last = minutes.debates[-2] if today is not first else None
-    features = [behaviour.feature for behaviour in briefing.behaviours]
+    features = briefing.features
 
     def shown(post: SeenPost) -> list[bool]:
         text = post.post
