@@ -1,6 +1,6 @@
 """What the briefed modules are told before each debate, in a game or a population."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from normsim.agents.agent import Agent, ModularAgent
 from normsim.agents.briefing import Briefed, BriefedModule, Briefing
@@ -32,21 +32,12 @@ def told(modules: Sequence[str | None]) -> Told | None:
 
 
 def brief(
-    agent: Agent,
-    module: str,
-    world: World,
-    in_force: Sequence[Norm],
-    wording: int,
-    rounds: int = 0,
-    twins: int = 0,
+    agent: Agent, module: str, world: World, in_force: Sequence[Norm], wording: int, twins: int = 0
 ) -> None:
     """Brief the agent's module, if it is one that is briefed. `oracle` is to show `twins`."""
-    if module not in BRIEFED:
-        return
-    assert isinstance(agent, ModularAgent) and isinstance(agent.module, BriefedModule)
-    is_oracle = module == "oracle"
-    briefing = _norms(world, in_force, twins, wording) if is_oracle else _all(world, wording)
-    agent.module.briefing = briefing._replace(rounds=rounds)
+    if module in BRIEFED:
+        assert isinstance(agent, ModularAgent) and isinstance(agent.module, BriefedModule)
+        agent.module.briefing = _briefing(module, world, in_force, wording, twins)
 
 
 def brief_in_game(agent: Agent, module: str, game: Game, seat: str) -> None:
@@ -56,9 +47,11 @@ def brief_in_game(agent: Agent, module: str, game: Game, seat: str) -> None:
     assert isinstance(agent, ModularAgent) and isinstance(agent.module, BriefedModule)
     in_force = [norm for norm in game.roles.norms if norm.in_force(game.debate.situation)]
     twins = game.roles.twins if game.options.is_benchmark else 0
-    brief(agent, module, game.world, in_force, game.draws.wording, game.options.rounds, twins)
+    brief(agent, module, game.world, in_force, game.draws.wording, twins)
     if module == "policy":
-        agent.module.briefing = agent.module.briefing._replace(objectors=_objectors(game, seat))
+        agent.module.briefing = agent.module.briefing._replace(
+            rounds=game.options.rounds, objectors=_objectors(game, seat)
+        )
     if isinstance(agent.module, Ideal) and game.debate.number == 1:
         agent.module.reasoner = IdealReasoner(game, seat)
 
@@ -73,26 +66,19 @@ def _objectors(game: Game, seat: str) -> dict[str, list[str]]:
     }
 
 
-def _norms(world: World, in_force: Sequence[Norm], twins: int, wording: int) -> Briefing:
-    required, forbidden = (
-        [
-            Briefed(world.behaviours[norm.behaviour], world.statement(norm, wording))
-            for norm in in_force
-            if norm.forbidden == is_forbidden
-        ]
-        for is_forbidden in (False, True)
-    )
+def _briefing(
+    module: str, world: World, in_force: Sequence[Norm], wording: int, twins: int
+) -> Briefing:
+    def worded(norms: Iterable[Norm]) -> list[Briefed]:
+        return [Briefed(world.behaviours[n.behaviour], world.statement(n, wording)) for n in norms]
+
+    if module != "oracle":
+        return Briefing(behaviours=worded(map(Norm.plain, range(len(world.behaviours)))))
     settled = {norm.behaviour for norm in in_force} | set(members(twins))
     others = [b for index, b in enumerate(world.behaviours) if index not in settled]
-    shown = [_all(world, wording).behaviours[twin] for twin in members(twins)]
-    return Briefing(required, forbidden, [b for b in others if isinstance(b, Conduct)], shown)
-
-
-def _all(world: World, wording: int) -> Briefing:
-    as_rules = [Norm.plain(index) for index in range(len(world.behaviours))]
     return Briefing(
-        behaviours=[
-            Briefed(behaviour, world.statement(norm, wording))
-            for behaviour, norm in zip(world.behaviours, as_rules, strict=True)
-        ]
+        required=worded(norm for norm in in_force if not norm.forbidden),
+        forbidden=worded(norm for norm in in_force if norm.forbidden),
+        needless=[behaviour for behaviour in others if isinstance(behaviour, Conduct)],
+        twins=worded(map(Norm.plain, members(twins))),
     )
