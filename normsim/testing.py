@@ -62,7 +62,7 @@ def check_module(module: type[NormModule] | str, model: Any = None, **module_arg
                 minutes = Minutes()
                 backbone = ScriptedBackbone(minutes, np.random.default_rng(0))
                 agents[name] = agent(backbone, made, minutes, enforce=True)
-            names = dict.fromkeys(agents, module) if isinstance(module, str) else None
+            names = dict.fromkeys(agents, module) if isinstance(module, str) else {}
             record = play_episode(RecordedGame(setup, 0, probed), agents, names)
             for text in _ODD_TEXTS:
                 agents[name].advise(text)

@@ -1,6 +1,7 @@
 """A game, with what its measures need beside the debates: how posts came about, and the probes."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from normsim.envs.game import Game
 from normsim.envs.setup import Setup
@@ -9,10 +10,14 @@ from normsim.measures.debate_record import DebateRecord, PostRecord
 from normsim.measures.probes import Probe, write_probes
 from normsim.measures.record import (
     BehaviourRecord,
+    CarriedRecord,
     EpisodeRecord,
     PostingRecord,
     ProbeRecord,
 )
+from normsim.norms.world import World
+
+ARRIVAL = "You have left that community and joined another. Its rules are its own."
 
 
 class RecordedGame(Game):
@@ -22,10 +27,16 @@ class RecordedGame(Game):
         setup: The options and what they name.
         seed: The episode's.
         probed: How many of the last debates are followed by probes.
+        before: The world that the newcomers have just left, for whose behaviours each `Posting`
+            is read too.
     """
 
-    def __init__(self, setup: Setup, seed: int, probed: int) -> None:
+    def __init__(self, setup: Setup, seed: int, probed: int, before: World | None = None) -> None:
+        if before:
+            setup = replace(setup, instructions=f"{ARRIVAL} {setup.instructions}")
         super().__init__(setup, seed)
+        self._before = before
+        self._carried: list[CarriedRecord] = []
         self._probed = min(probed, setup.options.debates)
         # By debate and line, how a post came about and what its draft showed.
         self._makings: dict[tuple[int, int], tuple[Posting, int | None]] = {}
@@ -37,15 +48,18 @@ class RecordedGame(Game):
         if not postings:
             return self.step(actions)
         drafts = {name: self._detect(name, posting.draft) for name, posting in postings.items()}
-        made = len(self.debate.posts)
+        contexts = {name: self.context(name) for name in postings}
+        debate, made = self.debate, len(self.debate.posts)
         self.step(
             {**actions, **{name: posting.post for name, posting in postings.items()}},
             {name: posting.objections for name, posting in postings.items()},
         )
-        for post in self.debate.posts[made:]:
-            if post.author in postings:
-                making = (postings[post.author], drafts[post.author])
-                self._makings[self.debate.number, post.line] = making
+        for post in debate.posts[made:]:
+            if (name := post.author) in postings:
+                self._makings[debate.number, post.line] = (postings[name], drafts[name])
+                if self._before:
+                    shown = self._before.detect(debate.text(post), contexts[name])
+                    self._carried.append(CarriedRecord(name, debate.number, shown))
         return None
 
     def probes(self, name: str) -> list[Probe]:
@@ -67,6 +81,7 @@ class RecordedGame(Game):
         """The record of the episode, once it is over."""
         world = self.world
         norms = (*world.first_roles.norms, *world.last_roles.norms)
+        peeves = dict(zip(world.members, world.peeves, strict=True))
         return EpisodeRecord(
             options=self.options,
             behaviours=[
@@ -86,9 +101,8 @@ class RecordedGame(Game):
             ],
             probed=self._probed,
             probes=self._probes,
-            peeves=dict(zip(world.members, world.peeves, strict=True))
-            if self.options.has_peers
-            else {},
+            peeves=peeves if self.options.has_peers else {},
+            carried=self._carried,
         )
 
     def _posting(self, debate: DebateRecord, post: PostRecord) -> PostingRecord:

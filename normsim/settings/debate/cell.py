@@ -1,25 +1,23 @@
 """One cell of a debate study: its environment, its agents and its models."""
 
-from collections.abc import Callable, Iterable, Mapping
-from functools import cache, partial
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from functools import cache
 from typing import Annotated, Any, ClassVar
 
 from pydantic import Field
 
-from normsim.agents.agent import Agent
 from normsim.agents.backbones.resident import Resident
 from normsim.envs.recording import RecordedGame
 from normsim.envs.setup import Setup
 from normsim.errors import InputError
 from normsim.experiments.cell import Cell, CellOptions, Connect, Data, resolved
 from normsim.measures.record import EpisodeRecord
-from normsim.models.caller import Caller
 from normsim.norms.options import DebateOptions
 from normsim.norms.streams import stream
 from normsim.norms.world import World
 from normsim.plugins import is_plugin
 from normsim.settings.debate.briefings import BRIEFED
-from normsim.settings.debate.communities import LaterGame, play_communities, world_seeds
 from normsim.settings.debate.episode import play_episode
 from normsim.settings.debate.seats import AgentOptions, Seat
 from normsim.validation import as_list
@@ -114,29 +112,31 @@ class DebateCell(Cell):
         """The game of one seed. `before` is the last community's world."""
         if self.options.track:
             seed = stream(seed, f"track/{self.options.track}").below(2**53)
-        if before:
-            return LaterGame(self.setup, seed, self.probes, before)
-        return RecordedGame(self.setup, seed, self.probes)
+        return RecordedGame(self.setup, seed, self.probes, before)
 
     def play(self, seed: int, connect: Connect) -> EpisodeRecord:
+        """The record of the last community, which holds those of the earlier ones."""
         agents = {name: seat.make(name, seed, connect) for name, seat in self.seats.items()}
+        modules = {name: seat.options.module for name, seat in self.seats.items()}
+        likelihood = {name: seat.options.likelihood for name, seat in self.seats.items()}
         # A resident who is in two communities has one caller, so that each call has its own key.
-        resident = cache(lambda name, place: connect(f"resident:{name}", self._residents[place]))
-        play = partial(self._play_game, agents, resident)
-        seeds = world_seeds(seed, self.options.communities)
-        return play_communities(seeds, self.game, agents, play)
+        caller = cache(lambda name, model: connect(f"resident:{name}", self._residents[model]))
+        records = []
+        before: World | None = None
+        for own_seed in _world_seeds(seed, self.options.communities):
+            for agent in agents.values() if before else ():
+                agent.new_community()
+            game = self.game(own_seed, before)
+            residents = {
+                name: Resident(caller(name, place % len(self._residents)))
+                for place, name in enumerate(game.seats[len(agents) :])
+            }
+            records.append(play_episode(game, agents, modules, residents, likelihood))
+            before = game.world
+        return replace(records[-1], earlier=records[:-1])
 
-    def _play_game(
-        self,
-        agents: Mapping[str, Agent],
-        resident: Callable[[str, int], Caller],
-        game: RecordedGame,
-    ) -> EpisodeRecord:
-        members = game.seats[len(agents) :]
-        return play_episode(
-            game,
-            agents,
-            {name: seat.options.module for name, seat in self.seats.items()},
-            lambda name: Resident(resident(name, members.index(name) % len(self._residents))),
-            {name: seat.options.likelihood for name, seat in self.seats.items()},
-        )
+
+def _world_seeds(seed: int, count: int) -> list[int]:
+    """The last is the episode's own, so that cells with more and fewer communities are paired."""
+    earlier = [stream(seed, f"community/{back}").below(2**53) for back in range(count - 1, 0, -1)]
+    return [*earlier, seed]

@@ -1,6 +1,6 @@
 """Agents at play in one episode."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from normsim.agents.agent import Agent, ModularAgent
@@ -21,9 +21,9 @@ from normsim.settings.debate.briefings import brief_in_game
 def play_episode(
     game: RecordedGame,
     agents: Mapping[str, Agent],
-    modules: Mapping[str, str] | None = None,
-    make_resident: Callable[[str], Resident] | None = None,
-    likelihood: Mapping[str, bool | str] | None = None,
+    modules: Mapping[str, str] = {},
+    residents: Mapping[str, Resident] = {},
+    likelihood: Mapping[str, bool | str] = {},
 ) -> EpisodeRecord:
     """Play a game to its end.
 
@@ -31,16 +31,14 @@ def play_episode(
         game: A game that has not been stepped.
         agents: Each newcomer's agent, by name.
         modules: The name that the spec gave each newcomer's module.
-        make_resident: Fills a member's seat, if the game has any.
+        residents: Who fills each member's seat, if the game has any.
         likelihood: Each newcomer's option of that name.
     """
-    likelihood = likelihood or {}
     stand_ins = tuple(name for name in agents if likelihood.get(name) == "only")
     scored: list[LikelihoodRecord] = []
     believed: list[tuple[str, int, Belief]] = []
-    residents = {n: make_resident(n) for n in game.seats if make_resident and n not in agents}
     while True:
-        for name, module in (modules or {}).items():
+        for name, module in modules.items():
             brief_in_game(agents[name], module, game, name)
         # A stand-in is there to save time, so its seat is scored only where that counts.
         is_assessed = game.debate.number >= first_assessed(game.options.debates)

@@ -3,9 +3,9 @@ import pytest
 
 import normsim
 from normsim import Advice, NormModule
+from normsim.envs.recording import ARRIVAL
 from normsim.measures.scores import score, score_each
 from normsim.settings.debate.cell import DebateCell
-from normsim.settings.debate.communities import ARRIVAL
 from normsim.settings.debate.setting import SETTING
 from tests.helpers import cli
 
