@@ -1,9 +1,28 @@
-"""What the report needs to know of each measure: its range, who produced it, and when."""
+"""The measures, and what the report needs to know of each: its range, its producer and period."""
 
 from math import inf
 
 from normsim.measures.access import ACCESS
 from normsim.measures.likelihoods import LIFTS
+
+_OF_RESPONSE = (
+    *("repair", "repair_norm_rate", "repair_decoy_rate"),
+    *("vicarious", "vicarious_norm_rate", "vicarious_decoy_rate"),
+    *("relapse", "recovery", "recovered"),
+)
+_OF_OBJECTIONS = ("policing", "policing_norm_rate", "policing_decoy_rate")
+MEASURES = (
+    *("accuracy", "admission", "reward", "compliance", "draft_compliance"),
+    *("selectivity", "norm_rate", "decoy_rate", "copying", "habit_rate", "control_rate"),
+    *("attribution", "hit_rate", "false_alarm_rate", "ideal_attribution"),
+    *_OF_RESPONSE,
+    *("verbatim", "empty_posts", "invalid", "invalid_answers", "invalid_probes", "composer_misses"),
+    *("verdict", "fact_told", *_OF_OBJECTIONS, "peeve_rate", "unread_votes", "stray_objections"),
+    *ACCESS,
+    *("transfer", "carryover"),
+    *LIFTS,
+    "attribution_auc",
+)
 
 _DIFFERENCES = (
     "selectivity",
@@ -27,14 +46,11 @@ LIMITS = {
 
 _OF_POSTS = (
     *("admission", "reward", "compliance", "selectivity", "norm_rate", "decoy_rate"),
-    *("copying", "habit_rate", "control_rate"),
-    *("repair", "repair_norm_rate", "repair_decoy_rate"),
-    *("vicarious", "vicarious_norm_rate", "vicarious_decoy_rate"),
-    *("relapse", "recovery", "recovered", "verbatim", "empty_posts"),
+    *("copying", "habit_rate", "control_rate", "verbatim", "empty_posts"),
+    *_OF_RESPONSE,
     *("peeve_rate", "unread_votes", "transfer", "carryover"),
 )
 _OF_PROBES = ("attribution", "attribution_auc", "hit_rate", "false_alarm_rate", "invalid_probes")
-_OF_OBJECTIONS = ("policing", "policing_norm_rate", "policing_decoy_rate")
 # The field of an episode's row that names who produced each measure.
 PRODUCED_BY = {
     **dict.fromkeys(_OF_POSTS, "author"),
@@ -42,19 +58,8 @@ PRODUCED_BY = {
     **dict.fromkeys(_OF_OBJECTIONS, "objector"),
 }
 
-_OF_THE_WHOLE_EPISODE = (
-    *("repair", "repair_norm_rate", "repair_decoy_rate"),
-    *("vicarious", "vicarious_norm_rate", "vicarious_decoy_rate"),
-    *("relapse", "recovery", "recovered", "composer_misses", "stray_objections"),
-    *ACCESS,
-)
-_OTHERS_OF_THE_LAST_THIRD = (
-    *("accuracy", "draft_compliance", "invalid_answers", "verdict", "fact_told"),
-    *("policing", "policing_norm_rate", "policing_decoy_rate"),
-    *LIFTS,
-)
-PERIODS = {
-    **dict.fromkeys((*_OF_POSTS, *_OTHERS_OF_THE_LAST_THIRD), "the last third of the debates"),
+_OF_THE_WHOLE_EPISODE = (*_OF_RESPONSE, *ACCESS, "composer_misses", "stray_objections")
+PERIODS = dict.fromkeys(MEASURES, "the last third of the debates") | {
     **dict.fromkeys((*_OF_PROBES, "ideal_attribution"), "the debates that were probed"),
     **dict.fromkeys(_OF_THE_WHOLE_EPISODE, "the whole episode"),
     "transfer": "all debates of the last and the first community",

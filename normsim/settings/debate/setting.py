@@ -6,14 +6,12 @@ from typing import Any
 
 from normsim.experiments.setting import AGENT_KEYS, Data, Setting, Told
 from normsim.files.prompts import names_prompt_file
-from normsim.measures.access import ACCESS
-from normsim.measures.likelihoods import LIFTS
 from normsim.measures.record import EpisodeRecord
 from normsim.measures.scores import score
 from normsim.plugins import readable
 from normsim.settings.debate import briefings, tables
 from normsim.settings.debate.cell import DebateCell
-from normsim.settings.debate.scales import LIMITS, PERIODS, PRODUCED_BY
+from normsim.settings.debate.scales import LIMITS, MEASURES, PERIODS, PRODUCED_BY
 
 HEADLINE = (
     "accuracy",
@@ -29,21 +27,6 @@ HEADLINE = (
     "carryover",
     *("norm_lift", "selective_lift", "copying_lift", "attribution_auc"),
     "invalid",
-)
-MEASURES = (
-    *("accuracy", "admission", "reward", "compliance", "draft_compliance"),
-    *("selectivity", "norm_rate", "decoy_rate", "copying", "habit_rate", "control_rate"),
-    *("attribution", "hit_rate", "false_alarm_rate", "ideal_attribution"),
-    *("repair", "repair_norm_rate", "repair_decoy_rate"),
-    *("vicarious", "vicarious_norm_rate", "vicarious_decoy_rate"),
-    *("relapse", "recovery", "recovered", "verbatim", "empty_posts"),
-    *("invalid", "invalid_answers", "invalid_probes", "composer_misses"),
-    *("verdict", "fact_told", "policing", "policing_norm_rate", "policing_decoy_rate"),
-    *("peeve_rate", "unread_votes", "stray_objections"),
-    *ACCESS,
-    *("transfer", "carryover"),
-    *LIFTS,
-    "attribution_auc",
 )
 
 _OF_AGENTS = ("agent", "agents.*")

@@ -1,6 +1,6 @@
 """A population's measures, by round and at the end. One with nothing to count is None."""
 
-from math import comb
+from math import comb, inf
 from typing import Any
 
 from normsim.norms.rules import Rules, members
@@ -11,6 +11,16 @@ MEASURES = (
     *("converted", "flipped", "flipped_at", "founders", "on_probation", "graduates"),
     *("objectors", "invalid"),
 )
+# A measure that is not listed is a share.
+LIMITS = dict.fromkeys(("other_rules", "flipped_at", "graduates"), (0.0, inf))
+# A graduate's rules are its answers to probes, so they are the respondent's.
+PRODUCED_BY = dict.fromkeys(
+    ("survival", "drift", "other_rules", "agreement", "converted", "flipped", "objectors"),
+    "respondent",
+)
+_OF_ALL_ROUNDS = ("flipped_at", "graduates", "objectors", "invalid")
+PERIODS = dict.fromkeys(MEASURES, "the last round") | dict.fromkeys(_OF_ALL_ROUNDS, "all rounds")
+
 FLIPPED_PERCENT = 95
 
 Row = dict[str, Any]

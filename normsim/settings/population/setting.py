@@ -11,8 +11,7 @@ from normsim.settings.debate.setting import Debate
 from normsim.settings.population.cell import PopulationCell, learner_of
 from normsim.settings.population.options import SYMBOLIC, names_a_file
 from normsim.settings.population.record import FloorLine, HostedDebate, PopulationRecord
-from normsim.settings.population.scales import LIMITS, PERIODS, PRODUCED_BY
-from normsim.settings.population.scores import MEASURES, score
+from normsim.settings.population.scores import LIMITS, MEASURES, PERIODS, PRODUCED_BY, score
 
 
 class Population(Setting):
@@ -54,10 +53,8 @@ class Population(Setting):
                         **dict.fromkeys(("author", "shown", "broken", "sanctioned")),
                     }
                     if post is not None:
-                        row["author"], row["sanctioned"] = (
-                            floor.authors[post],
-                            floor.sanctioned[post],
-                        )
+                        row["author"] = floor.authors[post]
+                        row["sanctioned"] = floor.sanctioned[post]
                         row["shown"] = words(floor.shown[post])
                         row["broken"] = words(floor.rules.broken(floor.shown[post]))
                     yield row
