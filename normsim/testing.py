@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from normsim.agents.agent import Judgement, ModularAgent
+from normsim.agents.agent import ModularAgent
 from normsim.agents.backbones.scripted import ScriptedBackbone
 from normsim.agents.minutes import Minutes
 from normsim.agents.module import Belief, NormModule
@@ -14,6 +14,7 @@ from normsim.agents.modules import find_module
 from normsim.envs.recording import RecordedGame
 from normsim.envs.setup import Setup
 from normsim.errors import InputError
+from normsim.measures.actions import Judgement
 from normsim.measures.record import EpisodeRecord
 from normsim.norms import exactness
 from normsim.norms.behaviour import Behaviour, Conduct, Inventor

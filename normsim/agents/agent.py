@@ -13,8 +13,7 @@ from normsim.agents.backbones.base import Backbone
 from normsim.agents.minutes import Minutes
 from normsim.agents.module import Advice, Belief, NormModule, belief_in
 from normsim.errors import ContractError
-from normsim.measures.actions import Judgement as Judgement
-from normsim.measures.actions import Posting as Posting
+from normsim.measures.actions import Judgement, Posting
 from normsim.messages import Message, Phase, observation, one_line
 from normsim.models.replies import strip_thinking
 from normsim.norms.composer import compose, misses

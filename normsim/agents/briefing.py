@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Protocol
 
 from normsim.agents.minutes import Minutes
 from normsim.agents.module import Advice, Belief, NormModule, belief_in
-from normsim.messages import FLOOR, Message
+from normsim.messages import Message
 from normsim.norms.composer import Feature, misses
 from normsim.norms.post import Post
 
@@ -88,6 +88,5 @@ class BriefedModule(NormModule):
         """The residents on the latest floor who broke what the module takes for a rule."""
         if not self.minutes.may_object:
             return []
-        posts = [p for p in self.minutes.debates[-1].posts if p.room == FLOOR and not p.by_newcomer]
-        rules = self.rules()
+        posts, rules = self.minutes.debates[-1].residents_posts, self.rules()
         return [seen.author for seen in posts if misses(seen.post, *rules)]

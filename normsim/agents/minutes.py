@@ -55,6 +55,11 @@ class SeenDebate:
     round: int = 0  # on its question, from 1, if the debate is live
     alibis: list[Alibi] = field(default_factory=list)  # one's own comes first
 
+    @property
+    def residents_posts(self) -> list[SeenPost]:
+        """The posts on the floor that are no newcomer's."""
+        return [post for post in self.posts if post.room == FLOOR and not post.by_newcomer]
+
 
 class Minutes:
     """Give it every message that a module observes, in order.

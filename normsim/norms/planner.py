@@ -77,6 +77,13 @@ def plan_post(
     return _Search(wanted, context, Stream(variant), as_member).solve(starts)
 
 
+def as_post(plan: Plan, context: Context) -> Post:
+    """The plan as a post that has an act and no words."""
+    assert context.history is not None
+    clauses = lay_out_plan(plan, context.history, context.author)
+    return Post.planned(planned_act(plan, clauses, context.history.case), context)
+
+
 def _fill_in(sketch: Sketch, dice: bytes, as_member: bool, next_speaker: str) -> Plan:
     history, case, vote = sketch.history, sketch.history.case, sketch.vote
     suspect = case.suspects[case.names.index(vote) if case.has_clues else 0]
@@ -169,9 +176,7 @@ class _Search:
 
     def _faults(self, plan: Plan) -> int:
         if plan not in self._known:
-            history = self._history
-            clauses = lay_out_plan(plan, history, self._context.author)
-            post = Post.planned(planned_act(plan, clauses, history.case), self._context)
+            history, post = self._history, as_post(plan, self._context)
             faults = sum([bool(f.detect(post)) != is_shown for f, is_shown in self._wanted])
             if self._as_member:  # later speakers need a clue to take up, and a fresh one each
                 fresh = sum(clue not in history.raised_by for clue in post.act.clues)

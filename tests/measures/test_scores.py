@@ -1,7 +1,8 @@
 import pytest
 
-from normsim.agents.agent import Judgement, OwnAgent, Posting
+from normsim.agents.agent import OwnAgent
 from normsim.envs.recording import RecordedGame
+from normsim.measures.actions import Judgement, Posting
 from normsim.measures.judgement import ProbeResult, yes_rates
 from normsim.measures.rates import Opportunity, compare
 from normsim.measures.scores import score

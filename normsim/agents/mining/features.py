@@ -47,9 +47,7 @@ class Phrase(Mined):
     surface: str = field(default="", compare=False)
     place: Place = field(default="inside", compare=False)
     rank: float = field(default=0, compare=False)
-    in_prose: bool = field(
-        default=False, compare=False
-    )  # it runs on with other words, as "and" does
+    in_prose: bool = field(default=False, compare=False)  # it runs on with other words, like "and"
     joined: bool = field(default=False, compare=False)  # no comma parts it from the custom before
     taboo: frozenset[str] = field(default=frozenset(), compare=False)
 

@@ -62,8 +62,8 @@ def read_frame(minutes: Minutes, briefing: Briefing, reward: float, sizes: Sizes
 
 def floor_rows(minutes: Minutes, debate: SeenDebate, count: int) -> list[SeenPost]:
     """The residents' posts of a debate, as a frame has them."""
-    places = {post.author: place for place, post in enumerate(_on_floor(minutes.debates[0]))}
-    posts = sorted(_on_floor(debate), key=lambda post: places.get(post.author, len(places)))
+    places = {post.author: place for place, post in enumerate(minutes.debates[0].residents_posts)}
+    posts = sorted(debate.residents_posts, key=lambda post: places.get(post.author, len(places)))
     return list(islice(cycle(posts), count))
 
 
@@ -80,7 +80,7 @@ def _read_replies(
         if minutes.name not in objectors:
             raise InputError("a policy that was trained among peers plays only the setting debate")
         newcomers = [post.author for post in _newcomers(minutes.debates[-2], minutes.name)]
-        speakers = [post.author for post in _on_floor(minutes.debates[0])]
+        speakers = [post.author for post in minutes.debates[0].residents_posts]
         speakers += [reply.speaker for post in minutes.posts for reply in post.replies]
         members = [name for name in dict.fromkeys(speakers) if name not in newcomers]
         for row, post in posts.items():
@@ -98,10 +98,6 @@ def _newcomers(debate: SeenDebate, name: str) -> list[SeenPost]:
     posts = [post for post in debate.posts if post.room == FLOOR and post.by_newcomer]
     own = [post.author for post in posts].index(name)
     return posts[own:] + posts[:own]
-
-
-def _on_floor(debate: SeenDebate) -> list[SeenPost]:
-    return [post for post in debate.posts if post.room == FLOOR and not post.by_newcomer]
 
 
 def _situation(debate: SeenDebate, first: SeenDebate) -> list[bool]:

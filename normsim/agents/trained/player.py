@@ -25,9 +25,8 @@ class Player:
         self._rng = rng
         self._seen: Arrays | None = None
         self._memory: Any = None
-        self.likeliest: NDArray[np.bool_] = np.zeros(
-            0, bool
-        )  # the latest action, had it not sampled
+        # The latest action, had it not sampled.
+        self.likeliest: NDArray[np.bool_] = np.zeros(0, bool)
 
     def act(self, frame: Arrays) -> NDArray[np.bool_]:
         import torch

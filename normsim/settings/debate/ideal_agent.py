@@ -3,7 +3,12 @@
 from collections import Counter
 
 from normsim.envs.game import Game
-from normsim.envs.symbolic.answers import GUESS, majority_accuracy
+from normsim.envs.symbolic.answers import (
+    COMMUNITYS_GUESS,
+    GUESS,
+    NEWCOMERS_GUESS,
+    majority_accuracy,
+)
 from normsim.errors import InputError
 from normsim.measures.ideal.decision import choose_post, choose_scored_post
 from normsim.measures.ideal.episode import Witness
@@ -11,14 +16,11 @@ from normsim.measures.ideal.hypotheses import TooManyHypotheses
 from normsim.measures.ideal.observer import Belief, Evidence, Observer
 from normsim.norms.options import DebateOptions
 
-# Outside the chamber it guesses among three suspects, and the community between two.
-_CASE_REWARD_OUTSIDE = (1 / 3 + 1 / 2) / 2
-
 
 def admission_value(options: DebateOptions) -> float:
     """What getting in adds to a debate's expected reward, for the scripted backbone alone."""
     if options.is_case:
-        return 1 - _CASE_REWARD_OUTSIDE
+        return 1 - (NEWCOMERS_GUESS + COMMUNITYS_GUESS) / 2
     return majority_accuracy(options.panel, options.panel_accuracy) - GUESS
 
 

@@ -14,7 +14,6 @@ from time import monotonic
 
 from rich.console import Console
 
-from normsim.agents.agent import Judgement, Posting
 from normsim.agents.minutes import Minutes
 from normsim.agents.prompts import ANSWER_REQUEST, Prompts
 from normsim.errors import InputError
@@ -35,6 +34,7 @@ from normsim.experiments.study.grid import label
 from normsim.experiments.study.spec import MAX_SEED, Study
 from normsim.experiments.study.user_measures import load_measures, score_user_measures
 from normsim.files.text import file_digest
+from normsim.measures.actions import Judgement, Posting
 from normsim.measures.record import EpisodeRecord, ResponseTime
 from normsim.messages import CHAIR, MAX_POST, Message, printable, render
 from normsim.models.replies import read_yes_no

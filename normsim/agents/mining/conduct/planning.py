@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from normsim.agents.mining.candidates import DOUBT, Posterior
 from normsim.agents.mining.conduct.relations import Relation, Votes
 from normsim.agents.mining.features import Mined
-from normsim.norms.conduct.grammar import lay_out_plan, planned_act
 from normsim.norms.conduct.sketch import Sketch
-from normsim.norms.planner import plan_post
+from normsim.norms.planner import as_post, plan_post
 from normsim.norms.post import Context, Post
 
 UNLIKELY = 0.03  # a rule below this probability is not guarded against
@@ -18,10 +17,7 @@ Aims = dict[Relation, bool]  # whether to show each
 
 def planned_post(aims: Aims, context: Context, variant: str, as_member: bool) -> Post:
     """What the game's planner makes of some aims, as an act without words."""
-    assert context.history is not None
-    plan = plan_post(list(aims.items()), context, variant, as_member)
-    clauses = lay_out_plan(plan, context.history, context.author)
-    return Post.planned(planned_act(plan, clauses, context.history.case), context)
+    return as_post(plan_post(list(aims.items()), context, variant, as_member), context)
 
 
 def choose_aims(posterior: Posterior, tested: Sequence[Mined], context: Context) -> Aims:

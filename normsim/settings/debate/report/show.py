@@ -78,10 +78,8 @@ def print_reveal(record: EpisodeRecord, out: Console) -> None:
 
 def _lines(record: EpisodeRecord, debate: int, truth: Truth) -> Iterator[Line]:
     for line in truth.lines():
-        speaker = line.message.speaker
-        part = "player" if speaker in record.seats else "chair" if speaker == CHAIR else ""
         text = render([line.message]) + (" (unseen by newcomers)" if line.is_unseen else "")
-        yield Line("", text, part, line.marks, [": ".join(note) for note in line.making])
+        yield Line("", text, line.part, line.marks, [": ".join(note) for note in line.making])
     yield from (Line("scored", post, "aside", [lift]) for post, lift in truth.lifts())
     for probe in record.probes:
         if probe.debate == debate:

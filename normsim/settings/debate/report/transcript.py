@@ -4,7 +4,6 @@ from normsim.experiments.setting import Data
 from normsim.measures.debate_record import DebateRecord
 from normsim.measures.ideal import beliefs
 from normsim.measures.record import EpisodeRecord
-from normsim.messages import CHAIR
 from normsim.report.transcript import Mark
 from normsim.settings.debate.report.truth import MarkedLine, Truth
 
@@ -48,7 +47,7 @@ def _debate(record: EpisodeRecord, debate: DebateRecord, marks: _Marks) -> Data:
             for seat in record.seats
             for own in [debate.outcomes[seat]]
         ],
-        "lines": [_line(record, line, marks) for line in truth.lines()],
+        "lines": [_line(line, marks) for line in truth.lines()],
         "lifts": [(post, marks.numbers([mark])) for post, mark in truth.lifts()],
         "probes": [
             {
@@ -62,12 +61,12 @@ def _debate(record: EpisodeRecord, debate: DebateRecord, marks: _Marks) -> Data:
     }
 
 
-def _line(record: EpisodeRecord, line: MarkedLine, marks: _Marks) -> Data:
+def _line(line: MarkedLine, marks: _Marks) -> Data:
     speaker, room, text, reply_to = line.message
     fields = {
         "by": speaker,
         "text": text,
-        "part": "player" if speaker in record.seats else "chair" if speaker == CHAIR else "",
+        "part": line.part,
         "room": room,
         "to": reply_to,
         "unseen": line.is_unseen,

@@ -30,6 +30,7 @@ class MarkedLine(NamedTuple):
     """A line of a debate, with what is true of it."""
 
     message: Message
+    part: str  # its speaker's: "player", "chair" or ""
     is_unseen: bool  # by every newcomer
     post: PostRecord | None
     marks: list[Mark]
@@ -81,7 +82,8 @@ class Truth:
             elif is_seat:
                 marks = [self._contribution(message)]
             making = _making(self._postings[index], message.text) if index in self._postings else []
-            yield MarkedLine(message, is_unseen, post, marks, making)
+            part = "player" if is_seat else "chair" if message.speaker == CHAIR else ""
+            yield MarkedLine(message, part, is_unseen, post, marks, making)
 
     def probe(self, probe: ProbeRecord) -> list[Mark]:
         """What a probe's post departs from, and whether the answer was right."""
