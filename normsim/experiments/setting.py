@@ -3,7 +3,7 @@
 import inspect
 import json
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from importlib import import_module
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, cast
@@ -16,7 +16,7 @@ from normsim.experiments.cell import Cell as Cell
 from normsim.experiments.cell import Connect as Connect
 from normsim.experiments.cell import Data as Data
 from normsim.experiments.references import map_keys
-from normsim.plugins import plugin_file, resolve, short_name, source_digest
+from normsim.plugins import map_file, resolve, short_name, source_digest
 
 FOLDER = Path(__file__).parents[1] / "settings"
 SETTINGS = tuple(sorted(path.parent.name for path in FOLDER.glob("*/setting.py")))
@@ -130,16 +130,13 @@ class Setting:
     def map_paths(self, keys: Mapping[str, Any], change: Callable[[str], str]) -> Data:
         """A copy of a cell's keys with `change` applied to each file's path."""
 
-        def change_reference(text: str) -> str:
-            file, _, name = text.rpartition(":")
-            return f"{change(file)}:{name}" if plugin_file(text) else text
-
         def change_path(rule: Any) -> Callable[[str], str]:
             is_path = rule if callable(rule) else lambda text: text not in rule
             return lambda text: change(text) if is_path(text) else text
 
         changes = {key: change_path(rule) for key, rule in self.FILE_KEYS.items()}
-        return map_keys(keys, changes | dict.fromkeys(self.REFERENCE_KEYS, change_reference))
+        changes |= dict.fromkeys(self.REFERENCE_KEYS, partial(map_file, change=change))
+        return map_keys(keys, changes)
 
     def paths_in(self, keys: Mapping[str, Any]) -> list[str]:
         """The paths of the files that a cell's keys name."""
@@ -176,9 +173,8 @@ def find_setting(reference: str) -> Setting:
         raise InputError(f"{short_name(reference)} is not a subclass of normsim.Setting")
     if not (hasattr(found, "CELL") and found.MEASURES):
         raise InputError(f"the setting {short_name(reference)} needs CELL and MEASURES")
-    loaded_settings[reference, source_digest(reference)] = setting = _instance(
-        cast(Hashable, found)
-    )
+    setting = _instance(cast(Hashable, found))
+    loaded_settings[reference, source_digest(reference)] = setting
     return setting
 
 

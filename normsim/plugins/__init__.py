@@ -6,7 +6,7 @@ or what `as_reference` returns for a Python object.
 
 import inspect
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from normsim.errors import InputError, unknown
@@ -24,6 +24,7 @@ __all__ = [
     "is_object",
     "is_plugin",
     "load_class",
+    "map_file",
     "plugin_file",
     "plugin_name",
     "readable",
@@ -65,6 +66,12 @@ def short_name(reference: str) -> str:
     """The `Name` of `file.py:Name` or of an object's reference. Other names are unchanged."""
     source, _, name = reference.rpartition(":")
     return name if is_object(reference) or source.endswith(".py") else reference
+
+
+def map_file(reference: str, change: Callable[[str], str]) -> str:
+    """`file.py:Name` with `change` applied to its path. Other references are unchanged."""
+    path = plugin_file(reference)
+    return f"{change(str(path))}:{short_name(reference)}" if path else reference
 
 
 def plugin_name(reference: str) -> str:

@@ -21,14 +21,7 @@ from normsim.models.credentials import redact, secrets
 from normsim.models.endpoint import Endpoint, Throttle
 from normsim.models.entry import ModelEntry
 from normsim.models.ledger import Ledger
-from normsim.plugins import (
-    describe_failure,
-    entry_point_names,
-    plugin_file,
-    readable,
-    short_name,
-    source_digest,
-)
+from normsim.plugins import describe_failure, entry_point_names, map_file, readable, source_digest
 
 _MAX_ERROR = 2000  # characters
 
@@ -110,9 +103,8 @@ class Worker:
         with self._lock:
             if planned.digest not in self._cells:
                 self._check_code(planned)
-            if (reference := planned.setting) not in self._settings:
-                if path := plugin_file(reference):
-                    reference = f"{self._locate(str(path))}:{short_name(reference)}"
+            if planned.setting not in self._settings:
+                reference = map_file(planned.setting, self._locate)
                 self._settings[planned.setting] = find_setting(reference)
             setting = self._settings[planned.setting]
             if planned.digest not in self._cells:

@@ -30,7 +30,7 @@ from normsim.experiments.study.grid import (
     varies_within,
 )
 from normsim.files.yaml_files import parse_yaml, read_yaml
-from normsim.plugins import as_reference, is_definition, is_object, plugin_file, short_name
+from normsim.plugins import as_reference, is_definition, is_object, map_file, short_name
 from normsim.validation import ONE_OR_MANY, Checked
 
 MAX_CELLS = 10_000
@@ -310,12 +310,7 @@ def _absolute(folder: Path, written: str) -> str:
 
 
 def _absolute_reference(folder: Path, reference: str) -> str:
-    return _map_reference(reference, partial(_absolute, folder))
-
-
-def _map_reference(reference: str, change: Callable[[str], str]) -> str:
-    path = plugin_file(reference)
-    return f"{change(str(path))}:{short_name(reference)}" if path else reference
+    return map_file(reference, partial(_absolute, folder))
 
 
 def _map_value(
@@ -328,7 +323,7 @@ def _map_value(
     if isinstance(value, list) and (is_levels or axis != key or key in ("grid", "measures")):
         return [_map_value(setting, axis, False, item, change) for item in value]
     if key in ("setting", "measures") and isinstance(value, str):
-        return _map_reference(value, change)
+        return map_file(value, change)
     keys: Any = {}
     assign(keys, axis, value)
     return reduce(getitem, axis.split("."), setting.map_paths(keys, change))
