@@ -4,7 +4,8 @@ import os
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
+from functools import partial
 from queue import LifoQueue
 from typing import NamedTuple
 
@@ -21,8 +22,6 @@ THREADS = 12
 _LOCAL_THREADS = 32
 # Starting a process takes about as long as this many scripted episodes.
 _EPISODES_A_PROCESS = 100
-
-Play = Callable[[PlannedCell, int], Result]
 
 
 class Pool(NamedTuple):
@@ -82,18 +81,21 @@ def on_this_machine(
                         return result
             return play_here(cell, seed)
 
-        pool: AbstractContextManager[Pool]
+        def in_threads(threads: int, window: int, makes_calls: bool) -> Pool:
+            executor = ThreadPoolExecutor(threads, "normsim")
+            stack.callback(executor.shutdown, wait=False, cancel_futures=True)
+            return Pool(partial(executor.submit, play), window, makes_calls)
+
         if debug:
-            pool = _in_this_thread(play_here)
+            yield _in_this_thread(play_here)
         elif models:
             usual = _LOCAL_THREADS if all(entry.is_local for entry in models) else THREADS
             threads = workers or max(usual, *(entry.concurrency or 0 for entry in models))
-            pool = _in_threads(play, threads, threads, makes_calls=True)
+            yield in_threads(threads, threads, makes_calls=True)
         elif is_parallel and objects is not None:
-            pool = _in_threads(play, processes, 4 * processes, makes_calls=False)
+            yield in_threads(processes, 4 * processes, makes_calls=False)
         else:
-            pool = _in_this_thread(play)
-        yield stack.enter_context(pool)
+            yield _in_this_thread(play)
 
 
 def _objects_to_send(cells: list[PlannedCell]) -> dict[str, bytes] | None:
@@ -104,20 +106,10 @@ def _objects_to_send(cells: list[PlannedCell]) -> dict[str, bytes] | None:
         return None
 
 
-@contextmanager
-def _in_this_thread(play: Play) -> Iterator[Pool]:
+def _in_this_thread(play: Callable[[PlannedCell, int], Result]) -> Pool:
     def submit(cell: PlannedCell, seed: int) -> Future[Result]:
         future: Future[Result] = Future()
         future.set_result(play(cell, seed))
         return future
 
-    yield Pool(submit, 1, makes_calls=False)
-
-
-@contextmanager
-def _in_threads(play: Play, threads: int, window: int, makes_calls: bool) -> Iterator[Pool]:
-    executor = ThreadPoolExecutor(threads, "normsim")
-    try:
-        yield Pool(lambda cell, seed: executor.submit(play, cell, seed), window, makes_calls)
-    finally:
-        executor.shutdown(wait=False, cancel_futures=True)
+    return Pool(submit, 1, makes_calls=False)

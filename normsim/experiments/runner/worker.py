@@ -51,9 +51,7 @@ class Worker:
                 self._endpoints[key] = Endpoint(entry, throttle)
             return self._endpoints[key]
 
-    def play(
-        self, planned: PlannedCell, seed: int, ledger: Ledger | None, debug: bool = False
-    ) -> Result:
+    def play(self, planned: PlannedCell, seed: int, ledger: Ledger, debug: bool = False) -> Result:
         """A failure of the episode's own is its result. `RunStopped` leaves it for the next run."""
         with self._lock:
             turn = self._lineages.setdefault((planned.lineage, seed), threading.Lock())
@@ -61,7 +59,7 @@ class Worker:
         with turn if planned.fingerprints else nullcontext():
             return self._play(planned, seed, ledger, debug)
 
-    def _play(self, planned: PlannedCell, seed: int, ledger: Ledger | None, debug: bool) -> Result:
+    def _play(self, planned: PlannedCell, seed: int, ledger: Ledger, debug: bool) -> Result:
         episode = planned.episode_id(seed)
         try:
             setting, cell = self._prepare(planned)
@@ -69,7 +67,7 @@ class Worker:
                 self.endpoint(entry)
         except InputError as error:
             raise RunStopped(str(error)) from None
-        calls = EpisodeCalls(episode, seed, ledger) if ledger and cell.models else None
+        calls = EpisodeCalls(episode, seed, ledger) if cell.models else None
 
         def connect(name: str, entry: ModelEntry) -> Caller:
             assert calls is not None
@@ -87,17 +85,7 @@ class Worker:
         except (Exception, SystemExit) as error:
             if debug:
                 raise
-            cause = (
-                str(error)
-                if isinstance(error, CallFailed | ContractError)
-                else describe_failure(error)
-            )
-            keys = secrets(*(name for entry in cell.models for name in entry.key_variables))
-            return Result(
-                episode,
-                "failed",
-                printable(redact(readable(cause[: 10 * _MAX_ERROR]), keys))[:_MAX_ERROR],
-            )
+            return Result(episode, "failed", _describe(error, cell))
 
     def _prepare(self, planned: PlannedCell) -> tuple[Setting, Cell]:
         with self._lock:
@@ -136,6 +124,13 @@ def finish(setting: Setting, episode: str, record: Any, with_tables: bool = Fals
         record=zlib.compress(setting.dump(record)),
         tables=pack_tables(setting, record) if with_tables else None,
     )
+
+
+def _describe(error: BaseException, cell: Cell) -> str:
+    """An episode's error as the store may hold it: short, printable and without keys."""
+    cause = str(error) if isinstance(error, CallFailed | ContractError) else describe_failure(error)
+    keys = secrets(*(name for entry in cell.models for name in entry.key_variables))
+    return printable(redact(readable(cause[: 10 * _MAX_ERROR]), keys))[:_MAX_ERROR]
 
 
 def _as_json(scores: object) -> str:
