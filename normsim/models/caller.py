@@ -61,7 +61,7 @@ class EpisodeCalls:
         self.episode = episode
         self.seed = seed
         self.ledger = ledger
-        self.recorded = {key: Recorded(*row) for key, row in ledger.replies(episode).items()}
+        self.recorded = ledger.replies(episode)
         # Kept so that a module which swallows a failed call cannot turn it into a result.
         self.failure: Exception | None = None
 
@@ -162,7 +162,7 @@ class Caller:
             turn = _in_flight.setdefault((key, endpoint.fingerprint), threading.Lock())
         with turn:
             found = self._calls.ledger.shared_reply(key, endpoint.entry.name, endpoint.fingerprint)
-            return Recorded(*found) if found else self._call(key, request)
+            return found or self._call(key, request)
 
     def _call(self, key: str, request: Request) -> Recorded:
         calls, entry = self._calls, self._endpoint.entry

@@ -1,7 +1,7 @@
 """Where calls are kept as they are made, so that none is paid for twice."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple, Protocol
+from collections.abc import Mapping
+from typing import NamedTuple, Protocol
 
 from normsim.models.chat import Turn
 
@@ -49,11 +49,11 @@ class Recorded(NamedTuple):
 class Ledger(Protocol):
     """What an episode's calls need of the run that they belong to."""
 
-    def replies(self, episode: str) -> Mapping[str, Sequence[Any]]:
-        """The fields of `Recorded` for each call that the episode may replay, by key."""
+    def replies(self, episode: str) -> Mapping[str, Recorded]:
+        """Each call that the episode may replay, by key."""
 
-    def shared_reply(self, key: str, model: str, entry: str) -> Sequence[Any] | None:
-        """The fields of `Recorded` for this call, if any episode of the run has made it."""
+    def shared_reply(self, key: str, model: str, entry: str) -> Recorded | None:
+        """This call, if any episode of the run has made it."""
 
     def record(self, episode: str, call: Call) -> None:
         """Store the call, and charge it to the budget."""

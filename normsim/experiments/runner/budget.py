@@ -1,14 +1,13 @@
 """The run's ledger: it stores each call, adds up the cost, and stops the run at its budget."""
 
 import threading
-from collections.abc import Callable, Collection, Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Collection, Mapping
 
 from normsim.experiments.store.database import Store, StoreError
 from normsim.experiments.study.spec import Budget
 from normsim.models.chat import RunStopped
 from normsim.models.entry import ModelEntry
-from normsim.models.ledger import Call
+from normsim.models.ledger import Call, Recorded
 
 
 class Accounts:
@@ -40,10 +39,10 @@ class Accounts:
         self._tokens = totals.input_tokens + totals.output_tokens
         self._dollars = totals.dollars or 0.0
 
-    def replies(self, episode: str) -> Mapping[str, Sequence[Any]]:
+    def replies(self, episode: str) -> Mapping[str, Recorded]:
         return self._store.replies(episode, self._lineage(episode))
 
-    def shared_reply(self, key: str, model: str, entry: str) -> Sequence[Any] | None:
+    def shared_reply(self, key: str, model: str, entry: str) -> Recorded | None:
         return self._store.shared_reply(key, model, entry)
 
     def record(self, episode: str, call: Call) -> None:

@@ -16,7 +16,7 @@ from normsim.experiments.runner.budget import Accounts, update_prices
 from normsim.experiments.runner.recovery import Suspects, fail_damaged
 from normsim.experiments.runner.worker import finish
 from normsim.experiments.setting import SETTINGS, Data
-from normsim.experiments.store.database import Result, Store, StoredCell
+from normsim.experiments.store.database import Result, Store, StoredCell, read_meta
 from normsim.experiments.store.history import adopt
 from normsim.experiments.store.identity import Identities
 from normsim.experiments.store.inputs import keep_files
@@ -102,10 +102,10 @@ def _score_again(plan: Plan, store: Store) -> None:
 def _score_kept(plan: Plan, folder: Path, debug: bool) -> None:
     """Give a run that is never played again the study's present claims and measures."""
     study, headings = plan.study, [measure.heading() for measure in plan.measures]
-    with Store(folder) as store:
-        use_setting(store.meta(), study.setting)  # its file may have moved since
-        if (study.data, headings) == (plan.past.spec, store.meta()["measures"]):
-            return
+    meta = read_meta(folder)
+    use_setting(meta, study.setting)  # its file may have moved since
+    if (study.data, headings) == (plan.past.spec, meta["measures"]):
+        return
     with Store(folder, write=True) as store:
         inputs = store.meta()["inputs"]
         given = {k: v for k, v in study.with_paths(str).items() if k in NO_PART_IN_PLAY}

@@ -40,13 +40,12 @@ def merge(folders: Sequence[Path], out: Path) -> None:
         whole = stack.enter_context(Store(out, write=True))
         if (folders[0] / INPUTS).is_dir():
             shutil.copytree(folders[0] / INPUTS, out / INPUTS, symlinks=True)
-        whole.query("BEGIN IMMEDIATE")
-        for part in parts:
-            for table in _TABLES:
-                _copy(table, part, whole)
-        for name in meta["measure_failures"]:  # a mean of the other parts could mislead
-            whole.query("DELETE FROM user_measures WHERE name = ?", name)
-        whole.query("COMMIT")
+        with whole.transaction():
+            for part in parts:
+                for table in _TABLES:
+                    _copy(table, part, whole)
+            for name in meta["measure_failures"]:  # a mean of the other parts could mislead
+                whole.query("DELETE FROM user_measures WHERE name = ?", name)
         whole.replace_plan(meta, cells, episodes)
 
 

@@ -16,7 +16,7 @@ from normsim.experiments.setting import Data
 from normsim.experiments.store.migrations import FORMAT, upgrade_record, upgrade_schema
 from normsim.models.credentials import check_credentials
 from normsim.models.entry import Price
-from normsim.models.ledger import UNANSWERED, Call
+from normsim.models.ledger import UNANSWERED, Call, Recorded
 
 FILE = "run.sqlite"
 UNFINISHED = ".play"  # the replies of people who are still playing
@@ -113,7 +113,7 @@ class Store:
         Results of episodes that are no longer planned stay, unseen, in case they are again.
         """
         check_credentials(meta.get("spec", {}))
-        with self._transaction():
+        with self.transaction():
             self._db.execute("DELETE FROM cells WHERE source = 'spec'")
             self.set_meta(meta)
             numbers = [self._add_cell("spec", cell) for cell in cells]
@@ -122,12 +122,12 @@ class Store:
 
     def add_person(self, cell: StoredCell, seed: int, result: Result) -> None:
         """Keep a person's episode, which no later plan removes and no other result replaces."""
-        with self._transaction():
+        with self.transaction():
             self._db.execute(f"INSERT INTO results {_RESULT_VALUES}", result)
             self._add_episode(self._add_cell("play", cell), result.episode, seed)
 
     def check_writable(self) -> None:
-        with self._transaction():
+        with self.transaction():
             self._db.execute("UPDATE meta SET value = value WHERE key = 'setting'")
 
     def save(self, result: Result) -> None:
@@ -158,7 +158,7 @@ class Store:
         """Price the calls of one of `called_models`: all, or without `replace` the unpriced."""
         cost = f"price({', '.join(_TOKENS)})"
         values = {"model": model, "entry": entry, "replace": replace}
-        with self._transaction():
+        with self.transaction():
             self._db.create_function("price", len(_TOKENS), price.of)
             for table in ("calls", "discarded"):
                 self._db.execute(
@@ -180,8 +180,8 @@ class Store:
             self.query("SELECT 1 FROM results WHERE episode = ? AND status = 'ok'", episode)
         )
 
-    def replies(self, episode: str, lineage: str) -> Mapping[str, Sequence[Any]]:
-        """The fields of `Recorded` for the calls of an episode and of its lineage, by key.
+    def replies(self, episode: str, lineage: str) -> Mapping[str, Recorded]:
+        """The calls of an episode and of its lineage, by key.
 
         The episode's own come first, and then those of one other episode after another, so that
         the replies which it is given belong together.
@@ -192,12 +192,13 @@ class Store:
             "ORDER BY episode = ?, min(rowid) OVER (PARTITION BY episode) DESC",
             *(episode, episode, lineage, episode),
         )
-        return {row[0]: row[1:] for row in rows}  # the last row of a key wins
+        return {row[0]: Recorded(*row[1:]) for row in rows}  # the last row of a key wins
 
-    def shared_reply(self, key: str, model: str, entry: str) -> Sequence[Any] | None:
-        """The fields of `Recorded` for the first call that this model answered under this key."""
+    def shared_reply(self, key: str, model: str, entry: str) -> Recorded | None:
+        """The first call that this model answered under this key."""
         sql = f"SELECT {_RECORDED}, episode FROM calls WHERE key = ? AND model = ? AND entry = ?"
-        return next(iter(self.query(f"{sql} ORDER BY rowid LIMIT 1", key, model, entry)), None)
+        rows = self.query(f"{sql} ORDER BY rowid LIMIT 1", key, model, entry)
+        return Recorded(*rows[0]) if rows else None
 
     def calls(self, episode: str) -> list[Call]:
         """An episode's calls, in the order in which they were made."""
@@ -277,7 +278,7 @@ class Store:
             self._db.executescript("PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE")
 
     @contextmanager
-    def _transaction(self) -> Iterator[None]:
+    def transaction(self) -> Iterator[None]:
         """For several statements; one on its own commits by itself."""
         with self._guard(), self._db:
             self._db.execute("BEGIN IMMEDIATE")
@@ -295,6 +296,12 @@ class Store:
                 ) from None
             except sqlite3.DatabaseError as error:
                 raise InputError(f"{self.folder} is not a run that can be read: {error}") from None
+
+
+def read_meta(folder: Path) -> Data:
+    """The `meta` of the run in `folder`."""
+    with Store(folder) as store:
+        return store.meta()
 
 
 def claim(lock: Path, refusal: str) -> AbstractContextManager[object]:

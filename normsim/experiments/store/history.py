@@ -103,13 +103,12 @@ def adopt(store: Store, adoptions: Mapping[str, str]) -> None:
         "SELECT t.name, c.name FROM sqlite_master t, pragma_table_info(t.name) c WHERE t.type = "
         "'table' AND (c.name = 'episode' OR (t.name = 'episodes' AND c.name = 'id'))"
     )
-    store.query("BEGIN IMMEDIATE")
-    for new, old in adoptions.items():
-        for table, column in columns:
-            # The new digest may have been planned already, though nothing came of it.
-            store.query(f"DELETE FROM {table} WHERE {column} GLOB ?", f"{new}-*")
-            store.query(
-                f"UPDATE {table} SET {column} = ? || substr({column}, ?) WHERE {column} GLOB ?",
-                *(new, len(old) + 1, f"{old}-*"),
-            )
-    store.query("COMMIT")
+    with store.transaction():
+        for new, old in adoptions.items():
+            for table, column in columns:
+                # The new digest may have been planned already, though nothing came of it.
+                store.query(f"DELETE FROM {table} WHERE {column} GLOB ?", f"{new}-*")
+                store.query(
+                    f"UPDATE {table} SET {column} = ? || substr({column}, ?) WHERE {column} GLOB ?",
+                    *(new, len(old) + 1, f"{old}-*"),
+                )

@@ -3,11 +3,10 @@
 import os
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import NamedTuple
 
 from normsim.errors import InputError
 from normsim.experiments.setting import Data
-from normsim.experiments.store.database import Store
+from normsim.experiments.store.database import read_meta
 from normsim.experiments.store.identity import identity_digest
 from normsim.files.text import file_digest
 from normsim.models.credentials import holds_key
@@ -16,15 +15,6 @@ INPUTS = "inputs"
 MAX_BYTES = 10_000_000
 
 _PACKAGE = Path(__file__).parents[2]
-
-
-class KeptStudy(NamedTuple):
-    """The study that a run last played."""
-
-    name: str
-    written: Data
-    located: Data  # with paths that count from the run's folder
-    shard: tuple[int, int] | None
 
 
 def keep_files(folder: Path, paths: Iterable[str], notify: Callable[[str], None]) -> dict[str, str]:
@@ -58,19 +48,15 @@ def _places(paths: Iterable[str]) -> dict[str, str]:
     return {path: "/".join(each[shared:]) for path, each in parts.items()}
 
 
-def read_kept_study(folder: Path) -> KeptStudy:
-    """The study of the run in `folder`. A copy that has changed would be paid for again."""
-    with Store(folder) as store:
-        meta = store.meta()
+def read_kept_meta(folder: Path) -> Data:
+    """The `meta` of a run that is to go on. A copy that has changed would be paid for again."""
+    meta = read_meta(folder)
     if "spec" not in meta:
         raise InputError(f"{folder} holds a run that never started; run its spec again")
-    inputs = meta["inputs"]
-    for copy, digest in inputs["files"].items():
+    for copy, digest in meta["inputs"]["files"].items():
         if not (folder / copy).is_file() or file_digest(folder / copy) != digest:
             raise InputError(
                 f"{folder / copy} is missing or has changed since the run kept it. Restore it, "
                 f"or run a spec that names the files you want with --out {folder}"
             )
-    return KeptStudy(
-        meta["name"], meta["spec"], inputs["spec"], tuple(meta.get("shard") or ()) or None
-    )
+    return meta

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from normsim.errors import InputError
 from normsim.experiments.setting import SETTINGS, Data, Setting, find_setting, loaded_settings
-from normsim.experiments.store.database import Store, Totals
+from normsim.experiments.store.database import Store, Totals, read_meta
 from normsim.experiments.store.stored_setting import StoredRecord, StoredSetting
 from normsim.models.tools import assistant_message, chat_message
 from normsim.plugins import plugin_file, short_name
@@ -30,8 +30,7 @@ FOUND_DAMAGED = ".damaged"  # where readers name such episodes for the next run
 
 def load_setting(folder: Path) -> None:
     """Run the code of the run's setting, so that this process opens the run with it."""
-    with Store(folder) as store:
-        meta = store.meta()
+    meta = read_meta(folder)
     if "setting" in meta:
         use_setting(meta, find_setting(_reference(folder, meta)))
 
@@ -43,8 +42,7 @@ def use_setting(meta: Data, setting: Setting) -> None:
 
 def code_needed(folder: Path, is_drawn: bool) -> str | None:
     """The run's setting, if it is not loaded, and its tables or its view are missed."""
-    with Store(folder) as store:
-        meta = store.meta()
+    meta = read_meta(folder)
     outline = meta.get("outline", {})
     is_missed = "tables" not in outline or (is_drawn and outline.get("has_view"))
     if "setting" in meta and is_missed and isinstance(_setting_of(meta), StoredSetting):

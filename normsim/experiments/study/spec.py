@@ -17,7 +17,7 @@ from pydantic_core import PydanticSerializationError, to_jsonable_python
 from normsim.errors import InputError, unknown
 from normsim.experiments.references import all_texts
 from normsim.experiments.setting import DEFAULT_SETTING, FOLDER, Data, Setting, find_setting
-from normsim.experiments.store.inputs import read_kept_study
+from normsim.experiments.store.inputs import read_kept_meta
 from normsim.experiments.study.claims import Claim, controls_first
 from normsim.experiments.study.grid import (
     Part,
@@ -247,9 +247,9 @@ def as_shard(study: Study, text: str) -> Study:
 
 
 def _read_run(folder: Path, overrides: Sequence[str]) -> Study:
-    name, written, located, shard = read_kept_study(folder)
-    study = _with_overrides(name, folder, written, located, overrides)
-    return replace(study, home=folder, shard=shard)
+    meta = read_kept_meta(folder)
+    study = _with_overrides(meta["name"], folder, meta["spec"], meta["inputs"]["spec"], overrides)
+    return replace(study, home=folder, shard=tuple(meta.get("shard") or ()) or None)
 
 
 def _with_overrides(
