@@ -13,7 +13,7 @@ from normsim.errors import InputError, unknown
 from normsim.files.text import file_digest
 from normsim.plugins.blame import describe_failure
 from normsim.plugins.files import load_from_file, plugin_file
-from normsim.plugins.installed import entry_point_digest, entry_point_names, load_entry_point
+from normsim.plugins.installed import entry_point_names, load_entry_point
 from normsim.plugins.objects import as_reference, find_object, is_definition, is_object, readable
 
 __all__ = [
@@ -53,7 +53,7 @@ def resolve(reference: str, what: str, built_in: Mapping[str, Any] | None = None
     if path := plugin_file(reference):
         return load_from_file(path, short_name(reference), what)
     if reference in entry_point_names():
-        return load_entry_point(reference)
+        return load_entry_point(reference)[0]
     raise unknown(what, reference, [*(built_in or ()), *entry_point_names()] or ["file.py:Name"])
 
 
@@ -84,7 +84,7 @@ def source_digest(reference: str) -> str:
     if is_object(reference):
         return reference
     path = plugin_file(reference)
-    return file_digest(path) if path else entry_point_digest(reference)
+    return file_digest(path) if path else load_entry_point(reference)[1]
 
 
 def load_class(reference: str) -> type:

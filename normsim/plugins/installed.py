@@ -1,9 +1,8 @@
 """Plug-ins that installed packages offer as entry points in the group `normsim`."""
 
 import sys
-from collections import defaultdict
 from functools import cache, lru_cache
-from importlib.metadata import EntryPoint, entry_points
+from importlib.metadata import EntryPoint, EntryPoints, entry_points
 from typing import Any
 
 from normsim.errors import InputError
@@ -15,38 +14,28 @@ GROUP = "normsim"
 
 def entry_point_names() -> list[str]:
     """The names of the installed entry points, none of which is loaded to find out."""
-    return sorted(_entry_points(tuple(sys.path)))
+    return sorted(_entry_points(tuple(sys.path)).names)
 
 
 def entry_point_targets() -> dict[str, str]:
     """Each installed entry point's name, with the `module:object` that it stands for."""
-    points = _entry_points(tuple(sys.path))
-    return {name: " or ".join(point.value for point in points[name]) for name in sorted(points)}
+    return {name: " or ".join(_targets(name)) for name in entry_point_names()}
 
 
-def load_entry_point(name: str) -> Any:
-    """The object of the entry point `name`."""
-    return _load(_find(name))[0]
-
-
-def entry_point_digest(name: str) -> str:
-    """A digest of the entry point's code, and of what it uses from its own package."""
-    return _load(_find(name))[1]
+def load_entry_point(name: str) -> tuple[Any, str]:
+    """Its object, and a digest of its code and of what it uses from its own package."""
+    if len(targets := _targets(name)) > 1:
+        raise InputError(f"installed packages give the name {name!r} to {' and '.join(targets)}")
+    return _load(_entry_points(tuple(sys.path))[name])
 
 
 @lru_cache(maxsize=1)
-def _entry_points(search_path: tuple[str, ...]) -> dict[str, list[EntryPoint]]:
-    found = defaultdict(list)
-    for point in entry_points(group=GROUP):
-        found[point.name].append(point)
-    return dict(found)
+def _entry_points(search_path: tuple[str, ...]) -> EntryPoints:
+    return entry_points(group=GROUP)
 
 
-def _find(name: str) -> EntryPoint:
-    points = _entry_points(tuple(sys.path))[name]
-    if len(values := sorted({point.value for point in points})) > 1:
-        raise InputError(f"installed packages give the name {name!r} to {' and '.join(values)}")
-    return points[0]
+def _targets(name: str) -> list[str]:
+    return sorted({point.value for point in _entry_points(tuple(sys.path)).select(name=name)})
 
 
 @cache
