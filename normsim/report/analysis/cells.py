@@ -1,8 +1,9 @@
 """A run's cells, each with one row of scores a seed."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 import pandas as pd
 
@@ -10,6 +11,8 @@ from normsim.experiments.setting import AGENT_KEYS, Data, Told, is_under
 from normsim.experiments.store.tables import StoredEpisode, StoredRun
 from normsim.report import credit, words
 from normsim.stats.intervals import Interval, Limits, interval
+
+Key = TypeVar("Key")
 
 
 @dataclass(frozen=True, eq=False)
@@ -215,6 +218,16 @@ def where_common(cells: Sequence[CellScores], faults: Mapping[str, str]) -> list
 def pooled_scores(cells: list[CellScores], measure: str) -> pd.Series:
     """A mean a seed. A seed that a cell lacks is left out, or it would weigh the others more."""
     return pd.concat([cell.scores[measure] for cell in cells], axis=1).dropna().mean(axis=1)
+
+
+def grouped(
+    cells: Iterable[CellScores], key: Callable[[CellScores], Key]
+) -> dict[Key, list[CellScores]]:
+    """The cells that share each value of `key`, in the order of the grid."""
+    groups = defaultdict(list)
+    for cell in cells:
+        groups[key(cell)].append(cell)
+    return dict(groups)
 
 
 def levels_of(cells: Iterable[CellScores], factor: str) -> list[object]:

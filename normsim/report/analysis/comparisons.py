@@ -12,7 +12,7 @@ import pandas as pd
 from normsim.experiments.setting import Data
 from normsim.report import words
 from normsim.report.analysis.alignment import RUN
-from normsim.report.analysis.cells import CellScores, limits_of, produced_by
+from normsim.report.analysis.cells import CellScores, grouped, limits_of, produced_by
 from normsim.stats.intervals import ALPHA
 from normsim.stats.paired import Effects, TableLimits, holm, paired_differences
 from normsim.stats.permutations import least_p
@@ -130,14 +130,12 @@ def contrast_families(cells: list[CellScores], factors: list[str]) -> list[tuple
 
 def _run_pairs(cells: list[CellScores]) -> Iterator[Group]:
     """Each cell with those of another run that share its environment and are most like it."""
-    places = defaultdict(list)
-    for cell in cells:
-        if RUN in cell.labels and cell.environment and not cell.is_human:
-            places[cell.environment].append(cell)
-    for alike in places.values():
-        runs = dict.fromkeys(cell.labels[RUN] for cell in alike)
-        by_run = ([cell for cell in alike if cell.labels[RUN] == run] for run in runs)
-        for ours, theirs in combinations(by_run, 2):
+    known = (
+        cell for cell in cells if RUN in cell.labels and cell.environment and not cell.is_human
+    )
+    for alike in grouped(known, lambda cell: cell.environment).values():
+        by_run = grouped(alike, lambda cell: cell.labels[RUN])
+        for ours, theirs in combinations(by_run.values(), 2):
             pairs = [RunPair(RUN, pair) for pair in product(ours, theirs)]
             nearest: dict[CellScores, int] = {}
             for pair in sorted(pairs, key=lambda pair: -len(pair.differing)):

@@ -13,6 +13,7 @@ from normsim.report import credit, words
 from normsim.report.analysis.cells import (
     CellScores,
     agent_names,
+    grouped,
     limits_of,
     pooled_scores,
     produced_by,
@@ -100,11 +101,8 @@ def _shared_cells(cells: Sequence[CellScores]) -> list[CellScores]:
 
 
 def _entrants(cells: Sequence[CellScores], measure: str, names: dict[str, str]) -> list[Entrant]:
-    by_agent = defaultdict(list)
-    for cell in cells:
-        by_agent[cell.agent].append(cell)
     entrants = []
-    for agent, own in by_agent.items():
+    for agent, own in grouped(cells, lambda cell: cell.agent).items():
         if len(scores := pooled_scores(own, measure)):
             phrase = credit.phrase(produced_by(own, measure))
             estimate = interval(scores, limits_of(own, measure))

@@ -1,6 +1,5 @@
 """How much of a score's variance is due to each factor of a grid, and to the world."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import combinations, product
 
@@ -8,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from normsim.experiments.setting import Data
-from normsim.report.analysis.cells import CellScores, levels_of, produced_by
+from normsim.report.analysis.cells import CellScores, grouped, levels_of, produced_by
 from normsim.stats.variation import variance_share
 
 COLUMNS = ("measure", "source", "levels", "n", "share", "noise_share", "produced_by")
@@ -28,9 +27,8 @@ def _largest_crossing(
     cells: list[CellScores], factors: list[str]
 ) -> tuple[list[CellScores], list[str]]:
     """The most cells that have every combination of their levels, in the order of an array."""
-    groups = defaultdict(list)
-    for cell in cells:  # a part of the grid that leaves a factor out is a group of its own
-        groups[tuple(cell.labels[factor] is None for factor in factors)].append(cell)
+    # A part of the grid that leaves a factor out is a group of its own.
+    groups = grouped(cells, lambda cell: tuple(cell.labels[factor] is None for factor in factors))
     for group in sorted(groups.values(), key=len, reverse=True):
         varied = [factor for factor in factors if len(levels_of(group, factor)) > 1]
         levels = [levels_of(group, factor) for factor in varied]

@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from normsim.report import credit, words
-from normsim.report.analysis.cells import CellScores, agent_names, measured, produced_by
+from normsim.report.analysis.cells import CellScores, agent_names, grouped, measured, produced_by
 from normsim.report.charts import COLOURS, LINE, MARKERS, WIDTH, Series, subplots, wrap
 
 MAX_PANELS = 12
@@ -108,11 +108,8 @@ class Layout:
 
     def credits(self, measure: str) -> tuple[str | None, dict[Series, str]]:
         """The legend's title and each series' name, which say who produced the measure."""
-        cells = defaultdict(list)
-        for cell in self.cells:
-            cells[self.series(cell)].append(cell)
-        producers = {series: produced_by(own, measure) for series, own in cells.items()}
-        phrases = {series: credit.phrase(names) for series, names in producers.items()}
+        cells = grouped(self.cells, self.series)
+        phrases = {s: credit.phrase(produced_by(own, measure)) for s, own in cells.items()}
         scored = [s for s, own in cells.items() if measure and measured(own, [measure])]
         shared, *others = {phrases[series] for series in scored} or {""}
         if shared and not others:

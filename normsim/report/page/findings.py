@@ -1,6 +1,5 @@
 """The report's opening sentences. Each says what was measured or tested, and no more."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 import pandas as pd
@@ -8,7 +7,7 @@ import pandas as pd
 from normsim.experiments.setting import SCRIPTED
 from normsim.experiments.store.tables import HUMAN
 from normsim.report import credit, words
-from normsim.report.analysis.cells import CellScores, agent_names, base_of, levels_of
+from normsim.report.analysis.cells import CellScores, agent_names, base_of, grouped, levels_of
 from normsim.report.analysis.comparisons import ALL_FACTORS
 from normsim.report.analysis.ranking import ranking
 from normsim.report.results import Results
@@ -100,10 +99,8 @@ def _sensitivity(tests: pd.DataFrame, cells: Sequence[CellScores]) -> Iterator[s
 
 def _at_one_level(cells: Sequence[CellScores], factor: str) -> list[str]:
     """The agents that have a level of the factor, and no second one."""
-    by_agent = defaultdict(list)
-    for cell in cells:
-        if not cell.is_human and cell.labels[factor] is not None:
-            by_agent[cell.agent].append(cell)
+    met = (cell for cell in cells if not cell.is_human and cell.labels[factor] is not None)
+    by_agent = grouped(met, lambda cell: cell.agent)
     names = agent_names(cells)[1]
     return [f"“{names[a]}”" for a, own in by_agent.items() if len(levels_of(own, factor)) == 1]
 
