@@ -96,10 +96,12 @@ class StoredEpisode:
     error: str | None
     is_scored: bool  # by the present measures
     participant: str | None  # the person who played it
+    original: "StoredEpisode | None" = None  # in its own run, where several are read as one
 
     def heading(self) -> Data:
         """The columns that start each of its rows."""
-        return {"episode": self.number, **self.labels, "seed": self.seed}
+        own = {"episode_in_run": self.original.number} if self.original else {}
+        return {"episode": self.number, **self.labels, "seed": self.seed, **own}
 
 
 class StoredRun:

@@ -1,7 +1,7 @@
 """Several stored runs of one setting, read as one whose first factor is `run`."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
@@ -10,14 +10,6 @@ from normsim.experiments.setting import Data
 from normsim.experiments.store.database import Totals
 from normsim.experiments.store.tables import StoredEpisode, StoredRun, common_setting
 from normsim.report.analysis.alignment import RUN, SourceCell, align
-
-
-@dataclass(frozen=True, slots=True)
-class _BorrowedEpisode(StoredEpisode):
-    original: StoredEpisode
-
-    def heading(self) -> Data:
-        return StoredEpisode.heading(self) | {"episode_in_run": self.original.number}
 
 
 class CombinedRun(StoredRun):
@@ -75,9 +67,9 @@ class CombinedRun(StoredRun):
                     id=f"{name}/{episode.id}",
                     cell=cell,
                     labels=labels[cell],
+                    original=episode,
                 )
-                fields = {field: getattr(moved, field) for field in StoredEpisode.__slots__}
-                self.planned.append(_BorrowedEpisode(**fields, original=episode))
+                self.planned.append(moved)
         self.planned.sort(key=lambda episode: episode.cell)
         return factors
 
@@ -100,7 +92,7 @@ class CombinedRun(StoredRun):
                 )
 
     def _origin(self, episode: StoredEpisode) -> tuple[StoredRun, StoredEpisode]:
-        assert isinstance(episode, _BorrowedEpisode)
+        assert episode.original
         return self._runs[episode.labels[RUN]], episode.original
 
     def cell_keys(self) -> dict[int, Data]:
