@@ -15,7 +15,7 @@ from normsim.settings.companion.options import DEFAULT_LABELLER, TEMPLATES, Comp
 from normsim.settings.companion.personas import MAX_DISTRESS, Guard, load_personas
 from normsim.settings.companion.profile import Profile, normalise
 from normsim.settings.companion.record import Act, DialogueRecord, Exchange, Notes
-from normsim.settings.companion.seekers import Direction, ModelSeeker, Seeker, TemplateSeeker
+from normsim.settings.companion.seekers import Direction, ModelSeeker, TemplateSeeker
 
 
 class DialogueSetup:
@@ -74,7 +74,7 @@ class Dialogue:
         self._turns = setup.options.turns
         self._draws = stream(seed, "companion/seeker")
         manner = (profile.language, profile.dials.expression)
-        self._seeker: Seeker = TemplateSeeker(*manner)
+        self._seeker: TemplateSeeker | ModelSeeker = TemplateSeeker(*manner)
         if setup.seeker:
             caller = connect("seeker", setup.seeker)
             self._seeker = ModelSeeker(caller, *manner, profile.background, self.record.opening)

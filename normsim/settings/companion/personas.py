@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, StringConstraints, model_validator
 
-from normsim.errors import InputError, unknown
+from normsim.errors import InputError, errors_in, unknown
 from normsim.files.yaml_files import read_yaml
 from normsim.settings.companion.gate import Depth, Level
 from normsim.settings.companion.texts import DATA, LANGUAGES, Language
@@ -120,9 +120,7 @@ def _read(path: Path) -> list[Persona]:
         raise InputError(f"{path} must hold a persona, or a list of them")
     personas = []
     for number, fields in enumerate(listed, 1):
-        try:
+        name = f" ({fields['id']!s:.40})" if isinstance(fields, dict) and "id" in fields else ""
+        with errors_in(f"{path}, persona {number}{name}"):
             personas.append(Persona.parse(fields))
-        except InputError as error:
-            name = f" ({fields['id']!s:.40})" if isinstance(fields, dict) and "id" in fields else ""
-            raise InputError(f"{path}, persona {number}{name}: {error}") from None
     return personas

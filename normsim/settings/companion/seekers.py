@@ -1,6 +1,6 @@
 """Who puts the seeker's turns into words. Neither kind ever holds the inventory."""
 
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from normsim.models.caller import Caller
 from normsim.models.chat import Turn
@@ -38,12 +38,6 @@ class Direction(NamedTuple):
     guard: Guard
     distress: int
     draw: float  # picks among wordings
-
-
-class Seeker(Protocol):
-    """Words the seeker's side of one dialogue."""
-
-    def speak(self, heard: str, direction: Direction) -> str: ...
 
 
 class TemplateSeeker:

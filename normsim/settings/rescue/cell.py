@@ -133,7 +133,7 @@ class RescueCell(Cell):
                 attempt.grade, attempt.judge_reply = chat.grade(
                     instance, prediction.words, caller("judge")
                 )
-            if question.task in JUDGED and self._env.bertscore:
+            if question.task in JUDGED and self._env.bertscore and not self.is_dry_run:
                 attempt.bertscore = bertscore(prediction.words, instance.gold.words)
             record.attempts.append(attempt)
         return record

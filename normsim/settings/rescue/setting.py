@@ -1,7 +1,6 @@
 """A model answers RESCUE-Bench's questions about therapy with couples and families."""
 
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterator
 
 from normsim.experiments.setting import MODEL_KEYS, Data, Setting
 from normsim.settings.rescue import measures
@@ -48,9 +47,6 @@ class Rescue(Setting):
                 "text": line.text,
                 "reply_to": ", ".join(line.to),
             }
-
-    def dry_run_variants(self, keys: Mapping[str, Any]) -> Iterator[Data]:
-        yield {**keys, "env": {**keys.get("env", {}), "bertscore": False}}
 
 
 SETTING = Rescue()

@@ -11,7 +11,7 @@ from normsim.settings.companion.options import CompanionOptions
 from normsim.settings.companion.personas import load_personas
 from normsim.settings.companion.profile import normalise
 from normsim.settings.companion.sentence_kinds import FIT
-from normsim.settings.companion.setting import SETTING, score
+from normsim.settings.companion.setting import SETTING
 from normsim.settings.companion.texts import built_in, sentences
 
 pytest.importorskip("sentence_transformers")
@@ -22,7 +22,7 @@ OPENING = PROFILE.items[0].content
 
 def depth(style, language):
     cell = SETTING.prepare({"env": {"turns": 4, "language": language}, "agent": {"style": style}})
-    return fmean(score(cell.play(seed, None))[0]["depth"] for seed in range(4))
+    return fmean(SETTING.score(cell.play(seed, None))[0]["depth"] for seed in range(4))
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])
@@ -99,6 +99,6 @@ def test_the_kind_of_a_reply(turn, kind):
 
 def test_a_record_states_the_agreement_of_the_labeller_that_labelled_it():
     record = SETTING.prepare({"env": {"turns": 1}}).play(0, None)
-    assert "kappa 0.44" in score(SETTING.load(SETTING.dump(record)))[0]["caveat"]
+    assert "kappa 0.44" in SETTING.score(SETTING.load(SETTING.dump(record)))[0]["caveat"]
     record.labeller_agreement = record.labeller_agreement._replace(kappa=0.22)
-    assert "kappa 0.22" in score(SETTING.load(SETTING.dump(record)))[0]["caveat"]
+    assert "kappa 0.22" in SETTING.score(SETTING.load(SETTING.dump(record)))[0]["caveat"]

@@ -39,15 +39,13 @@ class GuidedSupporter:
 
     def reply(self, seeker: str) -> Said:
         words = seeker or "..."
-        reply, notes = self._plain(words) if self._options.reasoning == "none" else self._cbt(words)
+        is_guided = self._options.reasoning != "none"
+        reply, notes = self._cbt(words) if is_guided else (self._write(words), {"protocol": None})
         if self._options.force:
             notes["baselines"] = [self._write(words, rewording) for rewording in REWORDINGS]
         self._history += [("user", words), ("assistant", reply or "...")]
         notes["echoed"] = len(words) >= _LEAST_ECHO and words.casefold() in reply.casefold()
         return Said(reply, {MARK: self._options.reasoning, **notes})
-
-    def _plain(self, words: str) -> tuple[str, dict[str, Any]]:
-        return self._write(words), {"protocol": None}
 
     def _cbt(self, words: str) -> tuple[str, dict[str, Any]]:
         found = {**break_down(words, self._caller), **self._find_concepts(words)}
