@@ -140,14 +140,17 @@ def test_a_file_as_people_save_it(tmp_path, text):
         (CLEAN + "a,x,p.,3\n", "line 10: the item 'p.' differs from 'p'"),
         (CLEAN + "a,x,\uff50,3\n", "line 10: the item .* differs from 'p'"),
         (CLEAN + "a,,p,3\n", "line 10: the judge is empty"),
-        (CLEAN.replace("judge", "rater"), "no column 'judge'"),
+        (
+            CLEAN.replace("judge", "rater"),
+            "needs a header row that names agent, judge, item, score",
+        ),
         ("agent,judge,item,score\na,x,p,3\nb,x,p,3\n", "every score is 3"),
         ("agent,judge,item,score\na,x,p,\n", "no readable score"),
-        ("", "needs the header"),
+        ("", "needs a header row"),
     ],
 )
 def test_a_table_that_cannot_be_fitted_is_refused(tmp_path, text, message):
-    with pytest.raises(InputError, match=f"ratings.csv: .*{message}"):
+    with pytest.raises(InputError, match=f"ratings.csv.*{message}"):
         of_text(tmp_path, text)
 
 

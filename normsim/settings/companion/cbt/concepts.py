@@ -11,7 +11,7 @@ from normsim.files.cache import read_once
 from normsim.messages import one_line
 from normsim.settings.companion import embeddings
 from normsim.settings.companion.cbt import snomed
-from normsim.settings.companion.cbt.tables import read_rows, read_table
+from normsim.settings.companion.user_tables import read_rows, read_table
 
 BUILT_IN = Path(__file__).with_name("concepts.csv")
 _TERM = {"term": ("term", "preferred term", "snomed fsn", "fsn", "name", "label", "concept")}

@@ -9,20 +9,19 @@ from statistics import fmean
 from typing import NamedTuple
 
 from normsim.errors import InputError
-from normsim.settings.companion.cbt.tables import read_rows, read_table
+from normsim.settings.companion.user_tables import NUMBER, read_number, read_rows, read_table
 
 _COLUMNS = {
     "word": ("word", "term"),
     "valence": ("valence", "v.mean.sum", "v"),
     "arousal": ("arousal", "a.mean.sum", "a"),
 }
-_NUMBER = r"[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d\d?)?"
 _MISSING = ("", "na", "n/a", "nan")
 # NRC-VAD's first version has no header: a word, its valence, its arousal and its dominance.
-_NRC_LINE = re.compile(rf"\s*+[^\t\n]+(?:\t{_NUMBER}){{3}}$", re.MULTILINE)
+_NRC_LINE = re.compile(rf"\s*+[^\t\n]+(?:\t{NUMBER}){{3}}$", re.MULTILINE)
 # NRC-VAD also comes as a file for each dimension: a word and one number, with or without a header.
 _ONE_DIMENSION = re.compile(
-    rf"\s*+(?:word|term)[\t,;](?:valence|arousal|dominance)\s*$|\s*+[^\t\n]+\t{_NUMBER}\s*$",
+    rf"\s*+(?:word|term)[\t,;](?:valence|arousal|dominance)\s*$|\s*+[^\t\n]+\t{NUMBER}\s*$",
     re.MULTILINE | re.IGNORECASE,
 )
 # Chinese has no spaces, so each character is a token and its words are matched as phrases.
@@ -90,10 +89,6 @@ def _tokens(text: str) -> tuple[str, ...]:
 
 
 def _number(cell: str, place: str) -> float | None:
-    """No lexicon's scale reaches a thousand, so a comma is a decimal one."""
-    cell = cell.replace("\u2212", "-")
-    if cell.lower() in _MISSING:
-        return None
-    if not re.fullmatch(_NUMBER, cell):
+    if (number := read_number(cell)) is None and cell.lower() not in _MISSING:
         raise InputError(f"{place}: expected a number, got {cell!r:.40}")
-    return float(cell.replace(",", "."))
+    return number

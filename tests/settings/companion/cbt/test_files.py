@@ -1,7 +1,7 @@
 import pytest
 
 from normsim.errors import InputError
-from normsim.settings.companion.cbt import tables
+from normsim.settings.companion import user_tables
 from normsim.settings.companion.cbt.concepts import Concepts
 from normsim.settings.companion.cbt.lexicon import Lexicon
 
@@ -75,7 +75,7 @@ def test_a_release_is_known_although_its_first_row_has_no_date(saved):
 
 
 def test_rf2_has_no_limit_on_its_size(saved, monkeypatch):
-    monkeypatch.setattr(tables, "_MAX_BYTES", 10)
+    monkeypatch.setattr(user_tables, "_MAX_BYTES", 10)
     assert list(Concepts(saved(rf2((1, 2020, 1, "Worry (finding)"))), "").descriptions) == ["Worry"]
     with pytest.raises(InputError, match="over the limit"):
         Concepts(saved("term\nWorry\nGrief\n"), "")
@@ -131,6 +131,7 @@ def test_a_repeated_word_is_averaged_and_chinese_needs_no_spaces(saved):
     ("text", "cause"),
     [
         (LEXICON + "glad,high,0.1\n", "line 6: valence: expected a number, got 'high'"),
+        (LEXICON + "glad,1,1e999\n", "line 6: arousal: expected a number"),
         (LEXICON + "glad,1,inf\n", "line 6: arousal: expected a number"),
         ("sad\t1\t2\t3\nglad\t1\t2\n", "line 2: expected 4 cells"),
         ("word,valence,dominance\nsad,1,1\n", "names word, valence, arousal"),

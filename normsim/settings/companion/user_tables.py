@@ -1,6 +1,8 @@
-"""A user's table, whose columns may each go by several names."""
+"""A user's table of concepts, words or ratings, whose columns may each go by several names."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
+from math import isfinite
 from pathlib import Path
 
 from normsim.errors import InputError, errors_in
@@ -8,12 +10,21 @@ from normsim.files.csv_rows import csv_table
 from normsim.files.rows import column_key
 from normsim.files.text import read_text
 
+NUMBER = r"[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?"
 _MAX_BYTES = 50_000_000
 Columns = Mapping[str, Sequence[str]]  # the headings that stand for each, best first
 
 
 def read_table(path: Path, what: str) -> str:
     return read_text(path, what, _MAX_BYTES)
+
+
+def read_number(cell: str) -> float | None:
+    """None if it is no number. No scale reaches a thousand, so a comma is a decimal one."""
+    cell = cell.replace("\u2212", "-")
+    if re.fullmatch(NUMBER, cell) and isfinite(number := float(cell.replace(",", "."))):
+        return number
+    return None
 
 
 def read_rows(
