@@ -24,7 +24,6 @@ from normsim.errors import InputError, require_extra
 from normsim.messages import printable
 
 if TYPE_CHECKING:
-    from normsim.bench.suite import Suite
     from normsim.experiments.study.plan import Plan
     from normsim.experiments.study.spec import Study
 
@@ -133,6 +132,7 @@ def bench(
     """Score an agent on the benchmark, and write DIR/bench.json."""
     with plain_errors(debug, interrupted=_RESUMABLE):
         from normsim.bench import results, terminal
+        from normsim.bench.agents import score_agent
         from normsim.bench.suite import make_suites
 
         # Every model is checked before the first is paid for.
@@ -145,45 +145,13 @@ def bench(
                 _print_estimate(plan, folder)
             return
         is_scored = [
-            _score(suites[folder], plan, folder, workers, scheduler, debug)
+            score_agent(suites[folder], plan, folder, workers, scheduler, debug, say)
             for folder, plan in plans.items()
         ]
         if len(suites) > 1:
             terminal.print_leaderboard(results.read_standings(list(suites)))
         if not all(is_scored):
             raise typer.Exit(INCOMPLETE)
-
-
-def _score(
-    suite: "Suite",
-    plan: "Plan",
-    folder: Path,
-    workers: int | None,
-    scheduler: str | None,
-    debug: bool,
-) -> bool:
-    """Play one agent's benchmark and print its score. Returns whether it has one."""
-    from normsim import api
-    from normsim.bench import results, terminal
-    from normsim.bench.ceiling import play_ceiling
-    from normsim.bench.scoring import why_no_score
-    from normsim.report.terminal.summary import run_notes
-
-    if suite.changes:  # the ideal agent may refuse them, which must not come after the bill
-        play_ceiling(suite.study, suite.study.spec.seeds)
-    run, shortfall = api.run_plan(plan, folder, workers, scheduler, debug)
-    for failure in run.measure_failures:
-        say(f"warning: {failure}")
-    played = None if shortfall else results.read_played(run)
-    if not played or (shortfall := why_no_score(played.facts["lost"])):
-        unfinished = " There is no score until this same command has finished every episode."
-        for note in (*run_notes(run), f"{folder}: {shortfall}{'' if played else unfinished}"):
-            say(note)
-        return False
-    result = results.make_result(suite, played, plan)
-    path = results.write_result(result, folder)
-    terminal.print_result(result, [*run_notes(run), f"Wrote {path}."])
-    return True
 
 
 @app.command()

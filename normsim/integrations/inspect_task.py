@@ -25,7 +25,7 @@ from normsim.bench.scoring import (
     summarise,
     why_no_score,
 )
-from normsim.bench.suite import CELLS, Suite, make_suite
+from normsim.bench.suite import CELLS, make_suite
 from normsim.errors import InputError
 from normsim.experiments.cell import Cell
 from normsim.experiments.study.plan import Plan, make_plan
@@ -60,7 +60,7 @@ def bench(
     if not isinstance(salt, str | None):
         raise InputError(f"Inspect read the salt as {salt!r}; use a word, without commas")
     overrides = [overrides] if isinstance(overrides, str) else list(overrides)
-    suite = _suite(size, salt, module, overrides)
+    suite = make_suite(_MODEL, module, size, salt, overrides)
     samples = [
         Sample(
             id=f"{cell}-{number}",
@@ -82,7 +82,7 @@ def bench(
 @solver
 def newcomer(size: str, salt: str | None, module: str, overrides: list[str]) -> Solver:
     """Plays a sample's episode with the code and the prompts that `normsim bench` uses."""
-    study = _suite(size, salt, module, overrides).study
+    study = make_suite(_MODEL, module, size, salt, overrides).study
     meter, plan = Meter(study.spec.budget), _plan(study)
     keys = {cell.labels["track"]: cell.keys for cell in plan.cells}
     for notice in [*plan.notices, *list_uses(plan, with_models=False)]:
@@ -94,7 +94,7 @@ def newcomer(size: str, salt: str | None, module: str, overrides: list[str]) -> 
     def cells(is_greedy: bool) -> dict[str, Cell]:
         """The spec does not know the model, and so cannot choose its probes' temperature."""
         changes = ["agent.probe_temperature=0"] * is_greedy + overrides
-        plan = _plan(_suite(size, salt, module, changes).study)
+        plan = _plan(make_suite(_MODEL, module, size, salt, changes).study)
         return {cell.labels["track"]: plan.prepared[cell.digest] for cell in plan.cells}
 
     async def solve(state: TaskState, generate: Generate) -> TaskState:
@@ -153,10 +153,6 @@ def benchmark_score(episodes: int) -> Metric:
         return found | {name: track["score"] for name, track in result["tracks"].items()}
 
     return compute
-
-
-def _suite(size: str, salt: str | None, module: str, overrides: list[str]) -> Suite:
-    return make_suite(_MODEL, module, size, salt, overrides)
 
 
 def _plan(study: Study) -> Plan:
