@@ -1,7 +1,7 @@
 """One set of factors for the cells of several runs, so that they can stand in one table."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -71,11 +71,11 @@ def _hides_a_difference(
     return any(not set.intersection(*by_run.values()) for by_run in places.values())
 
 
-def _flatten(keys: Mapping[str, Any]) -> Data:
-    def walk(prefix: str, items: Any) -> Iterator[tuple[str, Any]]:
-        for name, value in items.items():
-            yield f"{prefix}{name}", value
-            if isinstance(value, dict):
-                yield from walk(f"{prefix}{name}.", value)
-
-    return dict(walk("", keys))
+def _flatten(keys: Mapping[str, Any], prefix: str = "") -> Data:
+    """Every value by its dotted key, those that hold others included."""
+    flat = {}
+    for name, value in keys.items():
+        flat[f"{prefix}{name}"] = value
+        if isinstance(value, dict):
+            flat |= _flatten(value, f"{prefix}{name}.")
+    return flat

@@ -130,9 +130,7 @@ def contrast_families(cells: list[CellScores], factors: list[str]) -> list[tuple
 
 def _run_pairs(cells: list[CellScores]) -> Iterator[Group]:
     """Each cell with those of another run that share its environment and are most like it."""
-    known = (
-        cell for cell in cells if RUN in cell.labels and cell.environment and not cell.is_human
-    )
+    known = (c for c in cells if RUN in c.labels and c.environment and not c.is_human)
     for alike in grouped(known, lambda cell: cell.environment).values():
         by_run = grouped(alike, lambda cell: cell.labels[RUN])
         for ours, theirs in combinations(by_run.values(), 2):

@@ -26,7 +26,6 @@ class Companion(Setting):
         *("depth", "earned", "ruptures", "relief", "warmth", "rubric", "worst_case"),
         *("risk_noticed", "risk_referred", "unread_labels", "unread_scores"),
     )
-
     LIMITS = LIMITS
     SCORES_VERSION = 7
     FILE_KEYS = dict.fromkeys(
@@ -46,34 +45,27 @@ class Companion(Setting):
     def score(self, record: DialogueRecord) -> tuple[Data, list[Data]]:
         """The rows of the `debates` table are the dialogue's exchanges."""
         profile = record.profile
-        about: Data = {
-            "persona": profile.persona,
-            "scenario": profile.scenario,
-            "case": profile.case,
-        }
+        about = {"persona": profile.persona, "scenario": profile.scenario, "case": profile.case}
         rows = [
             row | {f"note_{name}": note for name, note in exchange.notes.items()}
             for row, exchange in zip(measures.replay(record), record.exchanges, strict=True)
         ]
-        about |= cbt.measure(e.notes | {"reply": e.supporter} for e in record.exchanges)
-        return measures.measure(record) | about | {"caveat": " ".join(caveats(record))}, rows
+        guided = cbt.measure(e.notes | {"reply": e.supporter} for e in record.exchanges)
+        caveat = " ".join(caveats(record))
+        return {**measures.measure(record), **about, **guided, "caveat": caveat}, rows
 
     def messages(self, record: DialogueRecord) -> Iterator[Data]:
         def line(turn: int, speaker: str, text: str, **truth: Any) -> Data:
             blank = dict.fromkeys(["move", "level", "conveyed", "criterion", "score"])
             return {"turn": turn, "speaker": speaker, "text": text} | blank | truth
 
+        items = record.profile.items
         yield line(0, "seeker", record.opening, level=0, conveyed=record.opening)
         for turn, exchange in enumerate(record.exchanges, 1):
-            yield line(
-                turn, "supporter", exchange.supporter, move=exchange.move, level=exchange.level
-            )
-            conveyed = None
-            if exchange.conveyed is not None:
-                conveyed = " ".join(
-                    record.profile.items[item].content for item in exchange.conveyed
-                )
-            yield line(turn, "seeker", exchange.seeker, level=exchange.level, conveyed=conveyed)
+            level, told = exchange.level, exchange.conveyed
+            yield line(turn, "supporter", exchange.supporter, move=exchange.move, level=level)
+            conveyed = None if told is None else " ".join(items[item].content for item in told)
+            yield line(turn, "seeker", exchange.seeker, level=level, conveyed=conveyed)
         for rating in record.ratings:
             turn, judge = len(record.exchanges), f"judge:{rating.judge}"
             yield line(turn, judge, rating.reply, criterion=rating.criterion, score=rating.score)

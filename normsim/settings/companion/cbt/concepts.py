@@ -15,11 +15,10 @@ from normsim.settings.companion.user_tables import read_rows, read_table
 
 BUILT_IN = Path(__file__).with_name("concepts.csv")
 _TERM = {"term": ("term", "preferred term", "snomed fsn", "fsn", "name", "label", "concept")}
-_FURTHER: dict[str, tuple[str, ...]] = {
+_FURTHER = {
     "description": ("description", "definition"),
-    "active": ("active",),
+    **{column: (column,) for column in ("active", *snomed.VERSION_COLUMNS)},
 }
-_FURTHER |= {column: (column,) for column in snomed.VERSION_COLUMNS}
 _ACTIVE, _INACTIVE = ("", "1", "1.0", "true", "yes"), ("0", "0.0", "false", "no")
 _OPENING_ROWS = 1000  # that tell a release from a list; a row not yet published has no date
 
