@@ -5,7 +5,6 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
-from functools import partial
 from queue import LifoQueue
 from typing import NamedTuple
 
@@ -84,7 +83,7 @@ def on_this_machine(
         def in_threads(threads: int, window: int, makes_calls: bool) -> Pool:
             executor = ThreadPoolExecutor(threads, "normsim")
             stack.callback(executor.shutdown, wait=False, cancel_futures=True)
-            return Pool(partial(executor.submit, play), window, makes_calls)
+            return Pool(lambda cell, seed: executor.submit(play, cell, seed), window, makes_calls)
 
         if debug:
             yield _in_this_thread(play_here)

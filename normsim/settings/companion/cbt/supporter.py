@@ -39,8 +39,11 @@ class GuidedSupporter:
 
     def reply(self, seeker: str) -> Said:
         words = seeker or "..."
-        is_guided = self._options.reasoning != "none"
-        reply, notes = self._cbt(words) if is_guided else (self._write(words), {"protocol": None})
+        notes: dict[str, Any]
+        if self._options.reasoning == "none":
+            reply, notes = self._write(words), {"protocol": None}
+        else:
+            reply, notes = self._cbt(words)
         if self._options.force:
             notes["baselines"] = [self._write(words, rewording) for rewording in REWORDINGS]
         self._history += [("user", words), ("assistant", reply or "...")]
