@@ -83,6 +83,8 @@ def difference_bounds(tables: np.ndarray, limits: TableLimits) -> Bounds:
     low, high = contrast(tables, _SECOND_MINUS_FIRST, limits).bounds()
     # For differences that all go one way 0 is a floor, and the far end must allow for that.
     differences = tables[:, :, 1] - tables[:, :, 0]
+    is_tied = np.isclose(tables[:, :, 1], tables[:, :, 0], rtol=TIE, atol=TIE * 1e-3)
+    differences = np.where(is_tied, 0, differences)
     least, greatest = limits_by_table(tables, limits)
     _, farthest = Samples(np.abs(differences), 0, greatest - least).bounds()
     low = np.where((differences > 0).any(axis=1), low, np.minimum(low, -farthest))

@@ -172,3 +172,12 @@ def test_a_difference_has_the_same_interval_either_way_round():
     drops = np.array([0, 0, 0, 0.5, 0.5, 0.5, 1, 1, 1, 0])
     one, other = paired_difference(drops, 0 * drops), paired_difference(0 * drops, drops)
     assert (one.low, one.high) == pytest.approx((-other.high, -other.low))
+
+
+def test_a_rounding_error_is_no_difference_that_goes_the_other_way():
+    baseline = np.array([0.75] * 19 + [1 - 2 / 3])
+    exact, rounded = (
+        paired_difference(np.array([1.0] * 3 + [0.75] * 16 + [last]), baseline, (-1, 1))
+        for last in (1 - 2 / 3, 2 / 3 - 1 / 3)
+    )
+    assert rounded == pytest.approx(exact)
