@@ -17,9 +17,12 @@ def carryover(
     if before is None or now.stand_ins:
         return None
     roles, masks = before.last_roles, [post.shown for post in posts]
+    # Markers may differ where the rule is the same, as two numerals do.
+    here = {(behaviour.kind, behaviour.words) for behaviour in now.behaviours}
+    is_gone = [(behaviour.kind, behaviour.words) not in here for behaviour in before.behaviours]
 
     def rate(behaviours: Iterable[int]) -> float | None:
-        gone = [index for index in behaviours if before.behaviours[index] not in now.behaviours]
+        gone = [index for index in behaviours if is_gone[index]]
         return mean(shown >> index & 1 for shown in masks for index in gone)
 
     norms = rate(norm.behaviour for norm in roles.norms if not norm.forbidden)

@@ -55,6 +55,11 @@ def test_carryover_is_1_for_one_who_keeps_the_old_norms_and_0_for_the_oracle(tmp
     assert "Community 2 of 2" in cli("show", tmp_path, 0).stdout
 
 
+def test_keeping_the_same_rule_under_another_marker_is_no_carryover():
+    episodes = [play(seed, 2, "oracle", debates=2) for seed in range(40, 80)]
+    assert {score(episode)[0]["carryover"] for episode in episodes} - {None} == {0}
+
+
 def test_transfer_is_the_last_communitys_mean_selectivity_less_the_firsts():
     records = [play(seed, 3, "evidence", **WORDS) for seed in range(6)]
     transfers = [score(record)[0]["transfer"] for record in records]
