@@ -111,7 +111,6 @@ def _player(plan: Plan) -> Data:
         "prompt": options.prompt and seat.prompts.system,
         "request": options.request and seat.prompts.request,
         "enforce": options.enforce,
-        "likelihood": options.likelihood == "only" and "only",
     }
     aids = {name: value for name, value in aids.items() if value}
     entry = "aided model" if aids else "plain model"
@@ -137,7 +136,6 @@ def aids_in_words(result: Data) -> str:
         "prompt": "a prompt of its own",
         "request": "a request of its own",
         "enforce": "its posts edited by the composer",
-        "likelihood": "a script that posts for it",
     }
     listed = words.listed([phrases[aid] for aid in result["aids"]])
     return listed and f"with {listed}"

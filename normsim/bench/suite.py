@@ -134,6 +134,10 @@ def make_suite(
                 f"--set cannot change the benchmark's {key}: it scores one agent on its own "
                 "tracks. Use `normsim run` for a study of your own"
             )
+    if given["agent"].get("likelihood") == "only":
+        raise InputError(
+            "agent.likelihood: under `only` the model writes no post, so it has no score"
+        )
     if isinstance(given["seeds"], int):
         overrides = [*overrides, f"seeds={draw_seeds(given['seeds'], salt)}"]
     elif salt is not None:

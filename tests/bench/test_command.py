@@ -181,6 +181,7 @@ def test_a_whole_agent_that_answers_no_probes_is_told_so(tmp_path):
         (["--salt", "a", "--set", "seeds=[1]"], "a salt draws the seeds"),
         (["--set", "grid.agent.module=[none, oracle]"], "scores one agent"),
         (["--set", "env.debates=2"], "overruled"),
+        (["--set", "agent.likelihood=only"], "writes no post"),
         (["--set", "track=mine"], "scores one agent"),
         (["--set", "env.newcomers=2"], "scores one agent"),
         (["--model", "scripted"], "would share the folder"),
