@@ -39,7 +39,8 @@ def verdicts(claims: Sequence[Claim], cells: Sequence[CellScores]) -> pd.DataFra
     rows = [
         {
             "claim": number,
-            **claim.model_dump(include={"says", "measure", "expect", "each", "margin"}),
+            **claim.model_dump(include={"says", "measure", "expect", "each"}),
+            "margin": claim.margin if claim.has_margin else np.nan,
             **row,
         }
         for number, claim in enumerate(claims, 1)
@@ -50,7 +51,7 @@ def verdicts(claims: Sequence[Claim], cells: Sequence[CellScores]) -> pd.DataFra
     alpha = ALPHA / max(1, int(np.sum(adjusted > ALPHA)))
     for row, p_holm in zip(rows, adjusted, strict=True):
         if row.get("verdict") != UNTESTED:
-            row |= _conclusion(row, p_holm, alpha, claims[row["claim"] - 1].has_margin)
+            row |= _conclusion(row, p_holm, alpha, claims[row["claim"] - 1])
     for place in controls_first(claims):
         if name := claims[place].control:
             controls = [row for row in rows if claims[row["claim"] - 1].name == name]
@@ -126,28 +127,28 @@ def _summed_up(side: Side, grid: list[CellScores], measure: str) -> pd.Series:
     return table.iloc[:, 0] if table.shape[1] == 1 else table.max(axis=1) - table.min(axis=1)
 
 
-def _conclusion(row: Data, p_holm: float, alpha: float, has_margin: bool) -> Data:
-    found = verdict(row, p_holm, row["expect"], row["margin"] if has_margin else 0)
+def _conclusion(row: Data, p_holm: float, alpha: float, claim: Claim) -> Data:
+    found = verdict(row, p_holm, claim.expect, claim.margin if claim.has_margin else 0)
     seeds, remark = None, ""
     if found == INCONCLUSIVE:
-        seeds, remark = _advice(row, alpha, has_margin)
-    elif found == CONTRADICTED and has_margin and row["expect"] != "equal":
-        remark = f"its interval rules out an effect of more than {row['margin']:g}"
+        seeds, remark = _advice(row, alpha, claim)
+    elif found == CONTRADICTED and claim.has_margin and claim.expect != "equal":
+        remark = f"its interval rules out an effect of more than {claim.margin:g}"
     note = "; ".join(filter(None, [row.get("note"), remark]))
     return {"p_holm": p_holm, "verdict": found, "seeds": seeds} | ({"note": note} if note else {})
 
 
-def _advice(row: Data, alpha: float, has_margin: bool) -> tuple[int | None, str]:
+def _advice(row: Data, alpha: float, claim: Claim) -> tuple[int | None, str]:
     """The seeds that would settle an inconclusive test the quickest way, and that in words."""
     evidence = row["evidence"]
     if not (needed := evidence.seeds_needed(alpha=alpha)):
         return None, ""
     is_seen = round(row["effect"], 9) and (row.get("sd") != 0)
-    aim = f"settle an effect of {'this size' if is_seen else words.number(row['margin'])}"
-    if row["expect"] == "equal":
-        aim = f"tell whether it is within {row['margin']:g}"
-    elif has_margin and (evidence.seeds_to_rule_out or needed) < needed:
-        needed, aim = evidence.seeds_to_rule_out, f"rule out an effect of {row['margin']:g}"
+    aim = f"settle an effect of {'this size' if is_seen else words.number(claim.margin)}"
+    if claim.expect == "equal":
+        aim = f"tell whether it is within {claim.margin:g}"
+    elif claim.has_margin and (evidence.seeds_to_rule_out or needed) < needed:
+        needed, aim = evidence.seeds_to_rule_out, f"rule out an effect of {claim.margin:g}"
     # Only some of the seeds that are played may have the measure.
     seeds = ceil(max(needed, row["n"] + 1) * row["played"] / row["n"])
     return seeds, f"about {seeds:,} seeds would {aim}"
