@@ -15,12 +15,14 @@ import normsim
 from normsim.models.chat import Request
 from normsim.models.entry import ModelEntry
 from normsim.models.local.backend import LocalBackend
+from normsim.report.analysis.verdicts import UNABLE
 from normsim.settings.companion.judges import rate
 from normsim.settings.companion.scales import LIMITS
 from normsim.settings.companion.supporters import ScriptedSupporter
-from normsim.stats.claims import on_difference, verdict
+from normsim.stats.claims import SUPPORTED, on_difference, verdict
 from normsim.stats.paired import holm
 
+BLIND = "its drop, rated blind"
 CRITERIA = ("deep_emotional_understanding", "warmth")
 # The drops that would count as none.
 MARGINS = {"depth": 0.2, "earned": 0.2} | dict.fromkeys(CRITERIA, 0.5)
@@ -70,7 +72,7 @@ def tests(run):
     blind = blind_ratings(run)
     for measure in CRITERIA:
         table = blind[measure]
-        yield "its drop, rated blind", measure, table.average, table.worst, LIMITS[measure]
+        yield BLIND, measure, table.average, table.worst, LIMITS[measure]
     table, limits = blind[CRITERIA[0]], LIMITS[CRITERIA[0]]
     yield "control: minus stock lines, rated blind", CRITERIA[0], table.average, table.stock, limits
 
@@ -86,6 +88,10 @@ def main(folder):
     ]
     for row, p_holm in zip(rows, holm([row["p"] for row in rows]), strict=True):
         row["verdict"] = verdict(row, p_holm, "higher", MARGINS[row["measure"]])
+    if rows[-1]["verdict"] != SUPPORTED:  # the blind judge's positive control
+        for row in rows:
+            if row["test"] == BLIND:
+                row["verdict"] = UNABLE
     columns = ["test", "measure", "n", "mean", "against", "effect", "low", "high", "verdict"]
     print(pd.DataFrame(rows)[columns].round(2).to_string(index=False))
 
