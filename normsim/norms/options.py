@@ -252,9 +252,14 @@ class DebateOptions(Checked):
         return not (self.is_case or self.has_peers or self.live or self.style == "conduct")
 
     @property
+    def customs(self) -> int:
+        """How many behaviours are norms or habits."""
+        return self.norms + self.habits
+
+    @property
     def slots(self) -> int:
         """How many behaviours a world has: each habit has a control."""
-        return self.norms + 2 * self.habits
+        return self.customs + self.habits
 
     @property
     def twins(self) -> int:

@@ -59,23 +59,32 @@ class Observer:
     """Weighs every hypothesis, and drops each as the evidence rules it out.
 
     Args:
-        options: The community's. Of a range, it does not use the number that was drawn.
+        options: The community's. Of a range, it is not told the number that was drawn.
         behaviours: How many the world has.
         surprise: The probability of anything that a hypothesis rules out. Above 0, the hypotheses
             with the fewest such surprises win where none fits.
+        customs: How many of the behaviours are norms or habits. With it, the observer draws
+            nothing from the number of controls. Without it, it knows that each habit has one
+            control, which soon gives the numbers of a range away.
 
     Raises:
         TooManyHypotheses: Here, or at the first `update`.
     """
 
-    def __init__(self, options: DebateOptions, behaviours: int, surprise: float = 0) -> None:
+    def __init__(
+        self,
+        options: DebateOptions,
+        behaviours: int,
+        surprise: float = 0,
+        customs: int | None = None,
+    ) -> None:
         self._change_at = options.change_at
         # Of all debates, of those before a change, and of those after.
         self._sightings = [Sightings(options, behaviours, surprise) for _ in range(3)]
         self._sizes = [
-            _WorldsOfOneSize(sized, self._sightings, surprise)
+            _WorldsOfOneSize(sized, behaviours, self._sightings, surprise)
             for sized in options.sizes
-            if sized.slots == behaviours
+            if (sized.slots == behaviours if customs is None else sized.customs == customs)
         ]
 
     def update(self, evidence: Evidence) -> Belief | None:
@@ -96,12 +105,15 @@ class Observer:
 class _WorldsOfOneSize:
     """The hypotheses that have one number of norms and one of habits."""
 
-    def __init__(self, options: DebateOptions, sightings: list[Sightings], surprise: float) -> None:
+    def __init__(
+        self, options: DebateOptions, behaviours: int, sightings: list[Sightings], surprise: float
+    ) -> None:
         self._options = options
+        self._behaviours = behaviours
         self._sightings = sightings
         self._surprise = surprise
         changing = changing_norm(options) if options.change_at else None
-        self._hypotheses = enumerate_norms(options.slots, tuple(sorts(options)), changing)
+        self._hypotheses = enumerate_norms(behaviours, tuple(sorts(options)), changing)
         # The habits and twins that are never norms.
         self._twins = options.twins - (changing is not None and changing < options.twins)
         self._habits = options.habits - (changing is not None) - self._twins
@@ -133,7 +145,7 @@ class _WorldsOfOneSize:
         """Add the peeves to the hypotheses that the first posts leave. Returns whether any is."""
         options, holders = self._options, self._options.peeved_members
         shares = [len(range(first, options.peeve_count, holders)) for first in range(holders)]
-        others = options.slots - options.norms - bool(options.change_at)
+        others = self._behaviours - options.norms - bool(options.change_at)
         worlds = len(self._hypotheses) * perm(options.members, holders)
         worlds *= count_choices(others, [*shares, self._habits - sum(shares), self._twins])
         if holders:

@@ -137,15 +137,15 @@ class PopulationCell(Cell):
         return Debates(options, network, seed, debate, shared.world, learners).play()
 
     def _learners(self, shared: SharedWorld, connect: Connect) -> Callable[[int], Learner]:
-        behaviours = len(shared.world.behaviours)
+        drawn = self._setup.options.for_seed(shared.seed)
 
         def make(number: int) -> Learner:
             if self._reads:
                 agent = self._agents.make(shared.seed, number, connect)
                 return ReadingLearner(agent, self._options.learner, shared, number)
             if self._options.learner == "ideal":
-                return IdealLearner(self._setup.options, behaviours)
-            return Imitator(behaviours)
+                return IdealLearner(self._setup.options, drawn)
+            return Imitator(drawn.slots)
 
         return make
 
@@ -180,7 +180,7 @@ class PopulationCell(Cell):
         if self._options.learner == "ideal":
             try:
                 for sized in debate.sizes:
-                    IdealLearner(debate, sized.slots)
+                    IdealLearner(debate, sized)
             except TooManyHypotheses:
                 raise InputError(
                     f"the learner ideal weighs at most {MAX_NORMS:,} sets of norms; "

@@ -70,13 +70,18 @@ class IdealLearner(Imitator):
     """It posts as the imitator does, and judges as the ideal observer does.
 
     It takes its neighbours for founders, who have no peeves. Once the rules have drifted, the
-    hypotheses with the fewest surprises win.
+    hypotheses with the fewest surprises win. It is told how many customs the founders have, which
+    any newcomer can see, and not how many of those are norms.
+
+    Args:
+        options: The community's, with any ranges.
+        drawn: The same, with the numbers of norms and habits that this world has.
     """
 
-    def __init__(self, options: DebateOptions, behaviours: int) -> None:
-        super().__init__(behaviours)
+    def __init__(self, options: DebateOptions, drawn: DebateOptions) -> None:
+        super().__init__(drawn.slots)
         self._options = options.model_copy(update={"peeves": 0}) if options.peeves else options
-        self._observer = Observer(self._options, behaviours, _SURPRISE)
+        self._observer = Observer(self._options, drawn.slots, _SURPRISE, drawn.customs)
         self._heard: list[HostedDebate] = []  # and not yet weighed
         self._belief: Belief | None = None
 

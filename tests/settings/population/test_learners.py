@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 from normsim.measures.ideal import beliefs
@@ -57,7 +58,7 @@ def test_among_founders_the_ideal_observer_is_the_debates(env):
     # Nobody is let in, so the debate's observer too has only the floors to go by.
     env |= {"enforcement": 1, "debates": 3, "mistakes": 0.05}
     for record in records("none", range(3), **env):
-        observer = IdealLearner(record.options, len(record.behaviours))
+        observer = IdealLearner(record.options, record.options)
         for debate, exact in zip(record.debates, beliefs(record, "Sam"), strict=True):
             assert not debate.outcomes["Sam"].admitted
             shown, verdicts = zip(*((p.shown, p.sanctioned) for p in debate.posts), strict=True)
@@ -68,10 +69,23 @@ def test_among_founders_the_ideal_observer_is_the_debates(env):
 
 
 def test_chairs_who_disagree_leave_the_ideal_observer_with_the_commoner_rule():
-    observer = IdealLearner(setup(norms=1, habits=1).options, 3)
+    options = setup(norms=1, habits=1).options
+    observer = IdealLearner(options, options)
     for verdicts in ([True, False], [False, True], [True, False]):
         observer.hear(floor(0b010, 0b001, 0b011, 0b011, sanctioned=[*verdicts, False, False]))
     assert observer.judge(0b010).breaks and not observer.judge(0b001).breaks
+
+
+@pytest.mark.parametrize("norms", [1, 2, 3])
+def test_the_number_of_controls_does_not_tell_the_ideal_observer_how_many_norms_there_are(norms):
+    ranged = setup(norms=[1, 3], habits=[1, 3]).options
+    observer = IdealLearner(ranged, setup(norms=norms, habits=4 - norms).options)
+    observer.hear(floor(0b1111, 0b1111, 0b1111, sanctioned=[False] * 3))
+    belief = observer.belief
+    counts = np.array([int(each).bit_count() for each in belief.norms])
+    assert [belief.weights[counts == n].sum() for n in (1, 2, 3)] == pytest.approx(
+        [1 / 3] * 3, abs=0.03
+    )
 
 
 def test_the_measures_of_a_census_worked_by_hand():
