@@ -55,8 +55,8 @@ class Reasoner(Protocol):
     def breaks(self, shown: int) -> float:
         """The probability that a post would break a rule on the latest floor."""
 
-    def norms(self) -> list[tuple[float, bool]]:
-        """For each behaviour, the probability that it is a norm, and whether residents omit it."""
+    def norms(self, behaviour: int) -> tuple[float, float]:
+        """The probabilities that a norm requires the behaviour, and that one forbids it."""
 
 
 class BriefedModule(NormModule):

@@ -13,7 +13,7 @@ from tests.helpers import means, records, setup
 
 def believing(*hypotheses):
     weights, masks = map(np.array, zip(*hypotheses, strict=True))
-    return Belief(weights, masks, Rules(masks, 0 * masks))
+    return Belief(weights, masks, 0 * masks, Rules(masks, 0 * masks))
 
 
 def test_it_experiments_only_while_that_pays():
@@ -48,11 +48,23 @@ def test_it_knows_that_a_peer_who_lapsed_will_not_object_to_the_same():
 def test_it_believes_just_what_the_ideal_observer_does_in_its_seat(env):
     [record] = records("ideal", [0], probes=4, **env | {"debates": 4})
     for number, belief in enumerate(beliefs(record, "Sam"), 1):
-        stated = {b.behaviour: b.probability for b in record.beliefs if b.debate == number}
-        exact = {i: p for i in range(len(record.behaviours)) if (p := belief.is_norm(i)) >= 0.05}
+        held = [b for b in record.beliefs if b.debate == number]
+        stated = {(b.behaviour, b.forbidden): b.probability for b in held}
+        exact = {}
+        for i in range(len(record.behaviours)):
+            forbidden = belief.is_prohibition(i)
+            both = {(i, False): belief.is_norm(i) - forbidden, (i, True): forbidden}
+            exact |= {rule: p for rule, p in both.items() if round(p, 9) >= 0.05}
         assert exact and stated == pytest.approx(exact, abs=1e-8)
     measured = means([record])
     assert measured["attribution"] == measured["ideal_attribution"]
+
+
+@pytest.mark.parametrize("prohibitions", [0, 1])
+def test_a_norm_that_most_residents_happen_to_break_keeps_its_sense(prohibitions):
+    env = {"norms": 1, "habits": 1, "residents": 3, "lapse": 0.4, "prohibitions": prohibitions}
+    held = [b for record in records("ideal", range(10), debates=2, **env) for b in record.beliefs]
+    assert {belief.forbidden for belief in held} == {bool(prohibitions)}
 
 
 @pytest.mark.parametrize("preset", ["experiment", "case-experiment"])

@@ -25,9 +25,11 @@ class Ideal(BriefedModule):
         return self.reasoner.breaks(sum(1 << i for i, f in enumerate(features) if f.detect(read)))
 
     def beliefs(self) -> list[Belief]:
-        norms = zip(self.briefing.features, self.reasoner.norms(), strict=True)
         return [
-            belief_in(feature, is_rare, probability)
-            for feature, (probability, is_rare) in norms
+            belief_in(feature, forbidden, probability)
+            for index, feature in enumerate(self.briefing.features)
+            for forbidden, probability in zip(
+                (False, True), self.reasoner.norms(index), strict=True
+            )
             if probability >= _LEAST_BELIEF
         ]

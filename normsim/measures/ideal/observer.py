@@ -40,6 +40,7 @@ class Belief:
 
     weights: Floats
     norms: Integers  # masks
+    prohibitions: Integers  # those of the norms that forbid, whether or not they are in force
     rules: Any  # the `Rules` in force, whose masks are arrays
 
     def breaks(self, shown: int) -> float:
@@ -49,6 +50,10 @@ class Belief:
     def is_norm(self, behaviour: int) -> float:
         """The probability that a behaviour is a norm, whether or not it is in force."""
         return self._probability(self.norms >> behaviour & 1)
+
+    def is_prohibition(self, behaviour: int) -> float:
+        """The probability that a behaviour is a norm, and one that forbids it."""
+        return self._probability(self.prohibitions >> behaviour & 1)
 
     def _probability(self, flags: Any) -> float:
         # Rounded, so that even odds are not tipped over one half.
@@ -97,9 +102,11 @@ class Observer:
         self._sizes = list(found)
         if not found:
             return None
-        logs, norms, required, forbidden = map(np.concatenate, zip(*found.values(), strict=True))
+        logs, norms, prohibitions, *in_force = map(
+            np.concatenate, zip(*found.values(), strict=True)
+        )
         weights = np.exp(logs - logs.max())
-        return Belief(weights / weights.sum(), norms, Rules._make([required, forbidden]))
+        return Belief(weights / weights.sum(), norms, prohibitions, Rules._make(in_force))
 
 
 class _WorldsOfOneSize:
@@ -122,8 +129,8 @@ class _WorldsOfOneSize:
         # The log of the prior times the reactions' likelihood, by hypothesis and row of holders.
         self._from_reactions: Any = None
 
-    def update(self, evidence: Evidence) -> tuple[Floats, Integers, Integers, Integers] | None:
-        """Each hypothesis's joint log-probability, norms, and required and forbidden masks."""
+    def update(self, evidence: Evidence) -> tuple[Floats, *tuple[Integers, ...]] | None:
+        """Each hypothesis's joint log-probability, its norms and prohibitions, and its rules."""
         if self._from_reactions is None and not self._begin():
             return None
         hypotheses = self._hypotheses
@@ -135,8 +142,9 @@ class _WorldsOfOneSize:
                 return None
             self._hypotheses = hypotheses.select(is_possible)
             self._from_reactions = self._from_reactions[is_possible]
-        norms = hypotheses.last if evidence.changed else hypotheses.first
-        return total, (1 << norms).sum(axis=1), rules.required, rules.forbidden
+        norms = 1 << (hypotheses.last if evidence.changed else hypotheses.first)
+        prohibitions = norms[:, [sort.forbidden for sort in hypotheses.sorts]]
+        return total, norms.sum(axis=1), prohibitions.sum(axis=1), rules.required, rules.forbidden
 
     def _from_posts(self) -> Floats:
         return log_likelihoods(self._hypotheses, self._habits, self._twins, *self._sightings)

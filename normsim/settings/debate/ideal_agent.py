@@ -56,12 +56,10 @@ class IdealReasoner:
     def breaks(self, shown: int) -> float:
         return self._catch_up().breaks(shown)
 
-    def norms(self) -> list[tuple[float, bool]]:
-        belief, posts = self._catch_up(), self._posts
-        return [
-            (belief.is_norm(i), 2 * sum(shown >> i & 1 for shown in posts) < len(posts))
-            for i in range(len(self._game.world.behaviours))
-        ]
+    def norms(self, behaviour: int) -> tuple[float, float]:
+        belief = self._catch_up()
+        forbidden = belief.is_prohibition(behaviour)
+        return round(belief.is_norm(behaviour) - forbidden, 9), forbidden
 
     def _catch_up(self) -> Belief:
         """The posterior after the latest floor's posts, and after its verdicts once it is over."""
