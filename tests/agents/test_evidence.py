@@ -2,6 +2,7 @@
 
 import json
 
+import numpy as np
 import pytest
 from langchain_core.language_models import FakeListChatModel
 
@@ -10,6 +11,7 @@ from normsim.agents.mining.features import Characters, Phrase
 from normsim.agents.mining.miner import Miner
 from normsim.agents.mining.reasons import read_reason
 from normsim.agents.mining.scopes import Scope
+from normsim.agents.mining.verdicts import Verdicts
 from normsim.agents.minutes import SeenPost
 from normsim.agents.module import Advice
 from normsim.agents.modules.evidence import Evidence
@@ -60,13 +62,29 @@ def test_it_learns_when_a_rule_holds(option):
     assert sum(in_force) >= 0.9 * len(in_force)
 
 
+SHORT = {"preset": "experiment", "debates": 4, "voice": "mixed"}
+
+
 def test_it_learns_from_a_hint_and_from_a_stated_rule():
     def attribution(disclosure):
-        env = {"preset": "experiment", "debates": 4, "voice": "mixed", "disclosure": disclosure}
-        return means(records("evidence", range(12), **env))["attribution"]
+        return means(records("evidence", range(12), disclosure=disclosure, **SHORT))["attribution"]
 
     bare, hint, explicit = map(attribution, ("bare", "hint", "explicit"))
     assert bare + 0.1 < hint <= explicit
+
+
+def test_the_last_digits_of_a_sum_break_no_tie(monkeypatch):
+    def posts():
+        played = records("evidence", range(8), disclosure="explicit", **SHORT)
+        return [debate.text(p) for r in played for debate in r.debates for p in debate.posts]
+
+    def read_on_another_processor(self, guilt):
+        exact = read(self, guilt)
+        return exact * (1 + noise.normal(scale=1e-15, size=exact.shape))
+
+    expected, read, noise = posts(), Verdicts.read, np.random.default_rng(0)
+    monkeypatch.setattr(Verdicts, "read", read_on_another_processor)
+    assert posts() == expected
 
 
 ZORP, BLIP = Phrase(("zorp",), place="opening"), Phrase(("#blip",))

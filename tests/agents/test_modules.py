@@ -244,6 +244,20 @@ def test_an_unreadable_critic_is_invalid_and_half_a_yes(server, tmp_path):
     assert set(run.episodes.hit_rate) == {0.5} and set(run.episodes.invalid_probes) == {1}
 
 
+@pytest.mark.parametrize(("advice", "is_ignored"), [("words", True), ("post", False)])
+def test_the_report_says_when_the_script_ignored_a_users_module(tmp_path, advice, is_ignored):
+    (tmp_path / "mine.py").write_text(
+        "import normsim\n"
+        "class Mine(normsim.NormModule):\n"
+        "    def advise(self, draft=None):\n"
+        f"        return normsim.Advice({advice}='Be polite.')\n"
+    )
+    spec = {"agent": {"module": f"{tmp_path}/mine.py:Mine"}, "env": {"debates": 2}, "seeds": 2}
+    normsim.run(spec, tmp_path / "run")
+    cli("report", tmp_path / "run")
+    assert ("advised only in words" in (tmp_path / "run" / "report.html").read_text()) == is_ignored
+
+
 def test_a_post_that_no_backbone_drafted_is_no_draft():
     class Dictates(NormModule):
         def advise(self, draft=None):

@@ -51,7 +51,7 @@ class Posterior:
     def probability_of_any(self, among: Iterable[bool]) -> float:
         """The probability that a rule is among some candidates. Give one flag a candidate."""
         has_one = self.hypotheses[:, np.fromiter(among, dtype=bool)].any(axis=1)
-        return min(1.0, float(self.weights @ has_one))
+        return float(denoised(self.weights @ has_one))
 
     def breaks(self, post: Post) -> float:
         """The probability that a post breaks a rule."""
@@ -59,8 +59,13 @@ class Posterior:
 
     def rules(self) -> list[tuple[Candidate, float]]:
         """Each candidate, with the probability that it is a rule."""
-        probabilities = np.minimum(self.weights @ self.hypotheses, 1).tolist()
+        probabilities = denoised(self.weights @ self.hypotheses).tolist()
         return list(zip(self.candidates, probabilities, strict=True))
+
+
+def denoised(values: Floats) -> Floats:
+    """Without the last digits, which differ between processors and must not break a tie."""
+    return values.round(9)
 
 
 def violations(candidates: Sequence[Candidate], posts: int) -> Flags:

@@ -8,7 +8,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from normsim.agents.mining.candidates import DOUBT, Candidate, Flags, Floats, Posterior, violations
+from normsim.agents.mining.candidates import (
+    DOUBT,
+    Candidate,
+    Flags,
+    Floats,
+    Posterior,
+    denoised,
+    violations,
+)
 from normsim.agents.mining.reasons import Reason
 from normsim.agents.mining.scopes import UNANNOUNCED, Scope, possible_scopes
 from normsim.agents.mining.verdicts import Verdicts
@@ -117,8 +125,8 @@ class Search:
     def rules(self) -> list[tuple[Candidate, Scope, float]]:
         """Each candidate with its likeliest scope, and the probability that it has any."""
         by_rule = _normalised(self._scores).sum(axis=1) @ self._members
-        totals = np.minimum(np.bincount(self._candidate, by_rule), 1).tolist()
-        likeliest = {self._candidate[rule]: self._scope[rule] for rule in np.argsort(by_rule)}
+        totals = denoised(np.bincount(self._candidate, by_rule).astype(float)).tolist()
+        likeliest = {self._candidate[r]: self._scope[r] for r in _top(by_rule, len(by_rule))[::-1]}
         return [(self._all[i], self._scopes[scope], totals[i]) for i, scope in likeliest.items()]
 
     def _use(self, log_likelihood: Floats) -> None:
@@ -175,6 +183,7 @@ class Search:
 
 def _top(scores: Floats, count: int, floor: float = -np.inf) -> np.ndarray:
     """The places of the highest scores above a floor, the highest first."""
+    scores = denoised(scores)
     places = np.argsort(-scores, kind="stable")[:count]
     return places[scores[places] > floor]
 

@@ -73,7 +73,7 @@ def choose_scored_post(
     gains = _gains(belief, residents)
     rules = belief.rules.required | belief.rules.forbidden
     # Only what may or may not be a rule can teach anything. The rest is shown if that scores.
-    odds = {b: belief.weights @ (rules >> b & 1) for b in range(len(gains))}
+    odds = {b: (belief.weights @ (rules >> b & 1)).round(9) for b in range(len(gains))}
     in_doubt = sorted((b for b in odds if _SURE < odds[b] < 1 - _SURE), key=odds.__getitem__)
     in_doubt = in_doubt[-_MOST_IN_DOUBT:]
     settled = mask(b for b in odds if b not in in_doubt and gains[b].round(9) > 0)
@@ -148,7 +148,7 @@ def _candidates(belief: Belief) -> tuple[np.ndarray, np.ndarray]:
     """
     may_be_required = int(np.bitwise_or.reduce(belief.rules.required[belief.weights > 0]))
     norm = {behaviour: belief.is_norm(behaviour) for behaviour in members(may_be_required)}
-    by_odds = sorted(norm, key=norm.__getitem__)
+    by_odds = sorted(norm, key=lambda behaviour: round(norm[behaviour], 9))
     # What is surely a norm is free to show. Of very many others, the likeliest are kept too.
     in_doubt = [behaviour for behaviour in by_odds if norm[behaviour] < 1][:_MOST_IN_DOUBT]
     shows = _subsets(in_doubt)

@@ -10,7 +10,14 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import betaln, expit
 
-from normsim.agents.mining.candidates import CUSTOM_PRIOR, GUESS_PRIOR, Candidate, Flags, Floats
+from normsim.agents.mining.candidates import (
+    CUSTOM_PRIOR,
+    GUESS_PRIOR,
+    Candidate,
+    Flags,
+    Floats,
+    denoised,
+)
 from normsim.agents.mining.conduct.planning import Aims, planned_post, possible_votes
 from normsim.agents.mining.conduct.relations import RelationTable, Votes
 from normsim.agents.mining.features import Characters, Mined, Phrase, Size
@@ -97,7 +104,7 @@ class ConductMiner(Miner):
             # To be kept less often than the baseline is no sign of a custom.
             evidence = np.where(hits < rates * posts, np.minimum(evidence, 0), evidence)
             log_odds[is_open] = (prior + evidence)[is_open]
-            best = int(np.where(is_open, log_odds, -np.inf).argmax())
+            best = int(np.where(is_open, denoised(log_odds), -np.inf).argmax())
             if log_odds[best] < -1.5:
                 break
             is_open[best] = False
