@@ -181,7 +181,8 @@ def test_the_page_leads_with_the_measure_of_its_claim_and_defines_its_columns(ad
     ]
     assert "the share of posts that were let in" in page.inner_text("#means dl:visible")
     assert page.locator("#figures details[open] summary").all_inner_texts() == ["Getting in"]
-    assert page.locator("#findings ul:visible").count() == 1
+    assert page.locator("#findings table:visible").count() == 1  # the claims
+    assert page.locator("#findings ul").count() and not page.locator("#findings ul:visible").count()
     assert not page.locator(":is(#contrasts, #sensitivity) table:visible").count()
     for table in page.locator(":is(#findings, #contrasts, #sensitivity) .scroll").all():
         defined = table.locator("+ dl dt").all_text_contents()

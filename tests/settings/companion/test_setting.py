@@ -94,11 +94,11 @@ def test_a_users_class_is_a_supporter(tmp_path):
     assert set(run.debates.move) == {"rushed_advice"} and set(run.episodes.depth) == {0}
 
 
-@pytest.mark.parametrize(("study", "calls"), [("companion", "272"), ("worst-case", "272")])
-def test_a_built_in_study_is_estimated_and_its_claims_can_be_tested(study, calls, tmp_path):
+@pytest.mark.parametrize("study", ["companion", "worst-case"])
+def test_a_built_in_study_is_estimated_and_its_claims_can_be_tested(study, tmp_path):
     pytest.importorskip("sentence_transformers")
     result = cli("run", study, "--dry-run", "--out", tmp_path)
-    assert "68 episodes" in result.stdout and calls in result.stdout and not result.stderr
+    assert "136 episodes" in result.stdout and " 544 " in result.stdout and not result.stderr
 
 
 @pytest.mark.parametrize(
