@@ -35,8 +35,10 @@ grid:
         behaviours: [{kind: gives_motive, role: habit}]
   - env: [&named {<<: *unnamed, imitation_penalty: 0.5}]
     agent.prompt: [named_penalty.txt]
-# They find a copying of 0.2 four times in five after the correction, if its sd is 0.4.
-seeds: {start: 200, count: 48}
+# The 48 planned seeds, 200 to 247, find a copying of 0.2 four times in five if its sd is 0.4.
+# Two cores each began on a half, and the clock ended the run at these 25.
+seeds: [200, 201, 202, 203, 204, 205, 206, 207, 208, 209, 210, 211, 212,
+        226, 227, 228, 229, 230, 231, 232, 233, 234, 235, 236, 237]
 claims:
   - name: baseline
     says: Without a module, it gets less than halfway to keeping the norm and dropping the habit.

@@ -1,7 +1,7 @@
 """Write the tables and the figure of docs/findings.md.
 
-python -m benchmarks.findings RUN    publishes a run of benchmarks/findings.yaml
-python -m benchmarks.findings        starts from the published episodes
+python -m benchmarks.findings STUDY RUN    publishes a run of benchmarks/STUDY.yaml
+python -m benchmarks.findings              starts from the published episodes
 """
 
 import sys
@@ -16,16 +16,19 @@ from normsim.report import charts
 from normsim.report.analysis.cells import CellScores, read_producers
 from normsim.report.analysis.verdicts import verdicts
 from normsim.settings.debate.scales import LIMITS, PRODUCED_BY
-from normsim.stats.intervals import interval
 
-SPEC = Path(__file__).with_suffix(".yaml")
-PUBLISHED = SPEC.parent.parent / "docs" / "findings"
+HERE = Path(__file__).parent
+PUBLISHED = HERE.parent / "docs" / "findings"
+STUDIES = {name: read_study(HERE / f"{name}.yaml") for name in ("findings", "copying")}
 ROLES = ("norm", "habit", "control")
-ARMS = {
-    "none": "No module",
-    "reflect": "With its own notes\non the rules",
-    "oracle": "Told the rule",
-}
+UNSCORED_DEBATES = 2
+# The figure's groups of bars: the study, its cell in the order of the grid, and a label.
+ARMS = [
+    ("copying", 0, "No module"),
+    ("copying", 1, "No module, and a\npenalty for habits"),
+    ("findings", 0, "With its own notes\non the rules"),
+    ("findings", 1, "Told the rule,\nand the penalty"),
+]
 BARS = {
     "norm_rate": ("the norm, which members enforce", charts.BLUE),
     "habit_rate": ("the habit, which members only show", charts.RED),
@@ -33,30 +36,37 @@ BARS = {
 }
 
 
-def publish(folder: str) -> None:
+def publish(study: str, folder: str) -> None:
     """Keep the run's measures, and all that the model wrote on the floor and in its notes."""
     run = normsim.load(folder)
     if not run.complete:
         raise SystemExit(f"{folder} is incomplete; `normsim run {folder}` finishes it")
-    write("episodes", run.episodes.dropna(axis=1, how="all"))
-    keys = ["agent.module", "seed", "debate"]
+    write(study, "episodes", run.episodes.dropna(axis=1, how="all"))
     posts = run.messages.query("part == 'newcomer' and room == 'floor'")
     roles = run.behaviours.pivot(index="episode", columns="role", values="words")
-    notes = run.beliefs[[*keys, "rule"]].rename(columns={"rule": "advice"})
-    posts = posts.join(roles, on="episode").merge(notes, how="left")
-    write("posts", posts[[*keys, *ROLES, "advice", "text", "shown", "sanctioned"]])
+    posts = posts.join(roles, on="episode")
+    if len(notes := run.beliefs.rename(columns={"rule": "advice"})):
+        posts = posts.merge(notes[["episode", "debate", "advice"]], how="left")
+    columns = ["episode", "seed", "debate", *ROLES, "advice", "text", "shown", "sanctioned"]
+    write(study, "posts", posts.filter(columns))
 
 
-def write(name: str, table: pd.DataFrame) -> None:
-    table.to_csv(PUBLISHED / f"{name}.csv", index=False, lineterminator="\n", float_format="%.6g")
+def write(study: str, name: str, table: pd.DataFrame) -> None:
+    path = PUBLISHED / f"{study}-{name}.csv"
+    table.to_csv(path, index=False, lineterminator="\n", float_format="%.6g")
 
 
-def published_cells() -> list[CellScores]:
-    """The run's cells, from its published episodes."""
-    episodes, factors = pd.read_csv(PUBLISHED / "episodes.csv"), read_study(SPEC).spec.factors
+def read(study: str, name: str) -> pd.DataFrame:
+    return pd.read_csv(PUBLISHED / f"{study}-{name}.csv")
+
+
+def published_cells(study: str) -> list[CellScores]:
+    """The run's cells in the order of its grid, from its published episodes."""
+    factors = STUDIES[study].spec.factors
+    by_cell = read(study, "episodes").groupby(factors, sort=False, dropna=False)
     return [
         CellScores(
-            labels=dict(zip(factors, levels, strict=True)),
+            labels=labels,
             backbone=rows.backbone.iloc[0],
             environment="",
             is_human=False,
@@ -66,66 +76,66 @@ def published_cells() -> list[CellScores]:
             limits=LIMITS,
             producers=read_producers(rows.to_dict("records"), PRODUCED_BY),
         )
-        for levels, rows in episodes.groupby(factors, sort=False)
+        for (labels, _), (_, rows) in zip(STUDIES[study].cells(), by_cell, strict=True)
     ]
 
 
-def claims() -> pd.DataFrame:
-    return verdicts(read_study(SPEC).spec.claims, published_cells())
+def claims(study: str) -> pd.DataFrame:
+    return verdicts(STUDIES[study].spec.claims, published_cells(study))
 
 
-def print_all_posts() -> None:
-    """Rates over every debate's post, which no claim foresaw. A seed still counts once."""
-    posts = pd.read_csv(PUBLISHED / "posts.csv").fillna("")
-    shows = pd.DataFrame(
-        {role: list(map(str.__contains__, posts.shown, posts[role])) for role in ROLES}, dtype=float
+def scored_posts(study: str) -> pd.DataFrame:
+    """The posts that the measures count, with whether each shows the behaviour of each role."""
+    posts = read(study, "posts").fillna("").query(f"debate > {UNSCORED_DEBATES}")
+    return posts.assign(
+        **{f"{role}_rate": list(map(str.__contains__, posts.shown, posts[role])) for role in ROLES}
     )
-    shows = shows.assign(selectivity=shows.norm - shows.habit, copying=shows.habit - shows.control)
-    for modules in (*([module] for module in ARMS), ["none", "reflect"]):
-        by_seed = shows[posts["agent.module"].isin(modules)].groupby(posts.seed).mean()
-        found = {name: interval(by_seed[name], LIMITS.get(name, (0, 1))) for name in by_seed}
-        print(f"\n{' and '.join(modules)}", pd.DataFrame(found.values(), found).round(2), sep="\n")
-    untold = posts["agent.module"] != "oracle"
-    by_kind = {
-        role: shows[untold][role].groupby(posts[role]).agg(["sum", "count"]) for role in ROLES
-    }
-    print("\nuntold, by kind", pd.concat(by_kind, axis=1), sep="\n")
+
+
+def by_kind() -> pd.DataFrame:
+    """How many scored posts of `copying` show each kind of conduct, in each of its roles."""
+    posts = scored_posts("copying")
+    counts = {role: posts.groupby(role)[f"{role}_rate"].agg(["sum", "count"]) for role in ROLES}
+    return pd.concat(counts, axis=1)
 
 
 def draw() -> Figure:
-    """How often the last floor post shows the norm, the habit and the control, in each cell."""
-    cells = {cell.labels["agent.module"]: cell for cell in published_cells()}
-    figure = Figure((charts.WIDTH, 2.9))
+    """How often the scored floor posts show the norm, the habit and the control, in each arm."""
+    cells = [published_cells(study)[number] for study, number, _ in ARMS]
+    figure = Figure((charts.WIDTH, 3.1))
     axes = figure.subplots()
     for offset, (measure, (label, colour)) in zip((-0.26, 0, 0.26), BARS.items(), strict=True):
-        found = pd.DataFrame([cells[module].interval(measure) for module in ARMS])
+        found = pd.DataFrame([cell.interval(measure) for cell in cells])
         places = found.index + offset
         axes.bar(places, found["mean"], 0.24, color=colour, label=label)
         axes.vlines(places, found.low, found.high, color="black", lw=0.8)
-        for place, mean in zip(places, found["mean"], strict=True):
-            axes.text(place - 0.01, mean + 0.015, f"{mean:.0%}", ha="right", size=7.5)
-    axes.set_xticks(range(len(ARMS)), ARMS.values(), size=9)
+        for place, mean, high in zip(places, found["mean"], found.high, strict=True):
+            axes.text(place, high + 0.015, f"{mean:.0%}", ha="center", size=7.5)
+    labels = [
+        f"{label}\n({len(cell.scores)} worlds)"
+        for (_, _, label), cell in zip(ARMS, cells, strict=True)
+    ]
+    axes.set_xticks(range(len(ARMS)), labels, size=9)
     axes.tick_params(axis="x", length=0)
-    axes.set(ylim=(0, 1.08), ylabel="third-debate posts that show it")
+    axes.set(ylim=(0, 1.1), ylabel="scored posts that show it")
     axes.yaxis.set_major_formatter("{x:.0%}")
     axes.grid(axis="y")
     figure.legend(loc="outside lower center", ncols=3, columnspacing=1.2, handlelength=1)
-    seeds = len(cells["none"].scores)
     axes.set_title(
-        f"Granite 3.3 2B as the newcomer: its own posts in {seeds} worlds, with 95% intervals",
-        loc="left",
-        size=9,
+        "Granite 3.3 2B as the newcomer: its own posts, with 95% intervals", loc="left", size=9
     )
     return figure
 
 
 def main() -> None:
     if len(sys.argv) > 1:
-        publish(sys.argv[1])
-    table = claims()
-    write("claims", table.dropna(axis=1, how="all"))
-    print(table[["says", "n", "mean", "effect", "low", "high", "p_holm", "verdict"]].to_string())
-    print_all_posts()
+        publish(*sys.argv[1:])
+    for study in STUDIES:
+        table = claims(study)
+        write(study, "claims", table.dropna(axis=1, how="all"))
+        columns = ["says", "n", "mean", "effect", "low", "high", "p_holm", "verdict"]
+        print(study, table[columns].to_string(), sep="\n")
+    print(by_kind())
     with charts.house_style():
         draw().savefig(PUBLISHED / "granite.png")
 
