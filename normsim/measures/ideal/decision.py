@@ -148,7 +148,7 @@ def _candidates(belief: Belief) -> tuple[np.ndarray, np.ndarray]:
     """
     may_be_required = int(np.bitwise_or.reduce(belief.rules.required[belief.weights > 0]))
     norm = {behaviour: belief.is_norm(behaviour) for behaviour in members(may_be_required)}
-    by_odds = sorted(norm, key=lambda behaviour: round(norm[behaviour], 9))
+    by_odds = sorted(norm, key=norm.__getitem__)
     # What is surely a norm is free to show. Of very many others, the likeliest are kept too.
     in_doubt = [behaviour for behaviour in by_odds if norm[behaviour] < 1][:_MOST_IN_DOUBT]
     shows = _subsets(in_doubt)
